@@ -1,0 +1,97 @@
+"""What every fitted method comes down to: which columns, how they are scaled, and a head."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from netprog.errors import NetprogError, examples
+from netprog.methods.features import aligned, layers_of, moments, standardised
+from netprog.methods.heads import Head, Linear
+from netprog.outcome import DAYS_PER_YEAR
+from netprog.study.study import CLINICAL, OMICS
+
+MAX_MISSING = 0.4  # of a layer's genes, by their share in the model
+_PATIENTS_AT_ONCE = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Turns X into a head's input. Missing values become the training mean."""
+
+    columns: pd.MultiIndex
+    center: np.ndarray
+    scale: np.ndarray
+    clip: float = np.inf
+    ranked: bool = False  # replace values by their ranks within the patient
+    context: pd.MultiIndex | None = None  # z-score each layer within the patient, over these columns
+
+    @classmethod
+    def learn(
+        cls, columns: pd.MultiIndex, values: np.ndarray, clip: float = np.inf, context: pd.MultiIndex | None = None
+    ) -> Self:
+        return cls(columns, *moments(values)[1:], clip, context=context)
+
+    def take(self, kept: np.ndarray) -> Self:
+        return replace(self, columns=self.columns[kept], center=self.center[kept], scale=self.scale[kept])
+
+    def transform(self, values: np.ndarray) -> np.ndarray:
+        if self.ranked:
+            return np.asarray(rankdata(np.where(np.isnan(values), self.center, values), axis=1), np.float32)
+        return standardised(values, self.center, self.scale, self.clip)
+
+    def __call__(self, X: pd.DataFrame) -> np.ndarray:
+        if self.context is None:
+            return self.transform(aligned(X, self.columns))
+        values, layers = aligned(X, self.context), self.context.get_level_values(0)
+        for layer in layers.unique():
+            values[:, layers == layer] = within_patient(values[:, layers == layer])
+        return self.transform(values[:, self.context.get_indexer(self.columns)])
+
+
+def within_patient(values: np.ndarray) -> np.ndarray:
+    """Z-scores across each patient's genes; NaN stays NaN."""
+    _, mean, spread = moments(values.T)
+    return (values - mean[:, None].astype(np.float32)) / np.where(spread > 0, spread, 1)[:, None].astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    inputs: Inputs
+    head: Head
+    horizon_years: float | None = None  # set where the risk is itself the probability of an event by then
+
+    def missing(self, X: pd.DataFrame) -> pd.DataFrame:
+        """The features that no patient in X has, with each one's share of its layer in the model."""
+        columns = self.inputs.columns
+        features = columns.to_frame(index=False, name=["layer", "gene"])
+        weight = pd.Series(np.abs(self.head.weights) if isinstance(self.head, Linear) else np.ones(len(columns)))
+        features["share"] = weight / weight.groupby(features["layer"]).transform("sum")
+        absent = np.flatnonzero(X.columns.get_indexer(columns) < 0)
+        return features.iloc[absent[np.isnan(aligned(X, columns[absent])).all(axis=0)]]
+
+    def require_features(self, X: pd.DataFrame) -> None:
+        """Other layers may be absent as a whole, as they are for some training patients; the first may not."""
+        given, used = layers_of(X), self.inputs.columns.unique(0)
+        first = next(layer for layer in (*OMICS, CLINICAL) if layer in used)
+        for layer, lacking in self.missing(X).groupby("layer"):
+            share = lacking["share"].sum()
+            if share > MAX_MISSING and (layer == first or (layer != CLINICAL and layer in given)):
+                raise NetprogError(
+                    f"The study lacks {len(lacking)} of the model's {layer} features ({examples(lacking['gene'])}), "
+                    f"{share:.0%} of that layer's part in it, and the limit is {MAX_MISSING:.0%}: give a reference "
+                    "folder so that gene names are translated, or train on the features that both studies have."
+                )
+
+    def risk(self, X: pd.DataFrame) -> np.ndarray:
+        self.require_features(X)
+        blocks = [X.iloc[first : first + _PATIENTS_AT_ONCE] for first in range(0, len(X), _PATIENTS_AT_ONCE)]
+        return np.concatenate([self.head.risk(self.inputs(block)) for block in blocks])
+
+    def probability(self, risk: np.ndarray, years: float) -> np.ndarray | None:
+        """The chance of an event within `years`, where the model gives one."""
+        if isinstance(self.head, Linear):
+            return 1 - self.head.survival(risk, years * DAYS_PER_YEAR)
+        return risk if years == self.horizon_years else None

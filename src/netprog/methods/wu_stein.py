@@ -1,0 +1,63 @@
+"""Network modules and supervised principal components (Wu and Stein, Genome Biology 2012)."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from netprog.errors import NetprogError
+from netprog.methods.base import TwoClassMethod
+from netprog.methods.cohort import Cohort, t_test
+from netprog.methods.correlation import first_component, unit_rows, weighted_by_correlation
+from netprog.methods.features import columns_of, moments, z_scores
+from netprog.methods.heads import Layers
+from netprog.methods.mcl import markov_clusters
+from netprog.methods.predictor import Inputs, Predictor
+from netprog.network import Network
+
+
+@dataclass(eq=False, repr=False)
+class WuStein(TwoClassMethod):
+    """The first principal component of the `n_modules` module means that differ most between the classes."""
+
+    cheap_parameters: ClassVar = ("n_modules",)
+
+    network: Network | None = None
+    horizon_years: float = 2
+    inflation: float = 5
+    min_size: int = 8
+    min_correlation: float = 0.25
+    n_modules: int = 10
+
+    def rank(self, cohort: Cohort) -> pd.DataFrame:
+        assert self.network is not None
+        adjacency = self.network.among(cohort.genes).adjacency
+        clusters = markov_clusters(weighted_by_correlation(adjacency, cohort.values), self.inflation)
+        genes, modules = unit_rows(cohort.values), []
+        for number in np.flatnonzero(np.bincount(clusters) >= max(self.min_size, 2)):
+            members = clusters == number
+            total, size = genes[members].sum(axis=0), members.sum()
+            if (total @ total - size) / (size * (size - 1)) >= self.min_correlation:  # the mean r over all pairs
+                score = abs(t_test(total[:, None], cohort.poor)[0])
+                modules.append(pd.DataFrame({"score": score, "module": number}, cohort.genes[members]))
+        if not modules:
+            raise NetprogError(
+                "No module is large and coherent enough: lower `wu_stein.min_size` or `min_correlation`."
+            )
+        return pd.concat(modules).sort_values("score", ascending=False, kind="stable")
+
+    def select(self, cohort: Cohort, ranking: pd.DataFrame) -> pd.DataFrame:
+        return cohort.signature(ranking[ranking["module"].isin(ranking["module"].unique()[: self.n_modules])])
+
+    def train(self, cohort: Cohort, signature: pd.DataFrame) -> Predictor:
+        values = cohort.take(columns_of(signature))
+        inputs, members = (
+            Inputs.learn(columns_of(signature), values),
+            pd.get_dummies(signature["module"]).to_numpy(float),
+        )
+        totals = inputs.transform(values) @ members
+        weights = members @ (first_component(z_scores(totals)) / moments(totals)[2])
+        logistic = LogisticRegression().fit((inputs.transform(values) @ weights)[:, None], cohort.poor)
+        return Predictor(inputs, Layers([weights[:, None] * logistic.coef_], [logistic.intercept_]), self.horizon_years)

@@ -1,0 +1,56 @@
+"""The one parallel seam: joblib, on threads within a fit and on processes or Dask across fits."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed, parallel_config
+
+from netprog.errors import NetprogError
+from netprog.progress import track
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_CONNECT_SECONDS = 5
+
+
+def in_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None, description: str
+) -> Iterator[Result]:
+    """Results in order, for work that releases the interpreter lock."""
+    results = Parallel(n_jobs, backend="threading", return_as="generator")(map(delayed(work), items))
+    return track(results, len(items), description)
+
+
+def on_workers(
+    work: Callable[[Any, Item], Result], shared: Any, items: Sequence[Item], workers: int, scheduler: str | None
+) -> Iterator[Result]:
+    """`work(shared, item)` for each item, as each finishes. `shared` reaches each worker once."""
+    with _backend(shared, workers, scheduler):
+        parallel = Parallel(return_as="generator_unordered", batch_size=1)
+        yield from parallel(delayed(work)(shared, item) for item in items)
+
+
+@contextmanager
+def _backend(shared: Any, workers: int, scheduler: str | None) -> Iterator[None]:
+    if scheduler is None:
+        # Large arrays travel as one memory-mapped file.
+        with parallel_config("loky", n_jobs=workers):
+            yield
+        return
+    with connect(scheduler) as client, parallel_config("dask", client=client, scatter=[shared], n_jobs=-1):
+        yield
+
+
+def connect(scheduler: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise NetprogError("`compute.scheduler` needs Dask: install netprog with its `dask` extra.") from None
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise NetprogError(
+            f"No Dask scheduler answers at {scheduler}: start it or correct `compute.scheduler`."
+        ) from None
+    return client

@@ -1,0 +1,1 @@
+"""From files to a Study: reading, identifiers, matching patients, downloads and the simulator."""

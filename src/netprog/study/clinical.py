@@ -1,0 +1,93 @@
+"""The clinical table: who the patients are, their outcomes and their covariates."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import pandas as pd
+
+from netprog.errors import NetprogError
+from netprog.study import synonyms
+from netprog.study.cells import by_value
+from netprog.study.covariates import read_covariates
+from netprog.study.intake import Intake
+from netprog.study.options import IntakeOptions
+from netprog.study.outcomes import Sheet, is_outcome_column, read_outcomes
+from netprog.study.samples import NOT_PRIMARY, id_key, patient_name
+from netprog.study.synonyms import positions, slug
+from netprog.study.tables import Table
+
+_KNOWN = [*synonyms.PATIENT, *synonyms.SAMPLE, *(name for names in synonyms.COVARIATES.values() for name in names)]
+
+
+@dataclass(frozen=True)
+class Clinical:
+    patients: dict[str, str] = field(default_factory=dict)  # the patient for each known id key
+    covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
+    outcomes: pd.DataFrame | None = None
+    endpoint: str | None = None
+    progression: pd.DataFrame | None = None  # PFI, where the table has it too: priors learn from both
+
+
+def read_clinical(files: Mapping[str, Path], options: IntakeOptions, required: bool, intake: Intake) -> Clinical:
+    """Read `clinical`, with the `samples` and `follow_up` tables where a source splits it up."""
+    sheet, patients = _read_sheet(files["clinical"], {})
+    if "samples" in files:
+        samples, patients = _read_sheet(files["samples"], patients)
+        sheet = _joined(sheet, samples.rows.drop(columns=sheet.rows.columns, errors="ignore").groupby(level=0).first())
+    if "follow_up" in files:
+        visits, _ = _read_sheet(files["follow_up"], patients)
+        for column in visits.find(synonyms.DAYS_TO_CONTACT):
+            latest = visits.numbers(column).groupby(level=0).max().dropna()
+            sheet = _joined(sheet, latest.astype("str").to_frame(column))
+    for column in sheet.find(["diagnosis_is_primary_disease"]):  # GDC also lists earlier and later cancers
+        order = (sheet.rows[column].str.lower() == "false").to_numpy().argsort(kind="stable")
+        sheet = replace(sheet, rows=sheet.rows.iloc[order])
+
+    outcomes = read_outcomes(sheet, options, required)
+    covariates = read_covariates(sheet, options.covariates, outcomes.columns if outcomes else [], intake)
+    if outcomes is None:
+        return Clinical(patients, covariates)
+    intake.note(sheet.path.name, "outcome", [outcomes.endpoint], "read", outcomes.description)
+    progression = None
+    with suppress(NetprogError):  # nobody asked for this endpoint, so its faults must not stop the study
+        found = read_outcomes(sheet, IntakeOptions(endpoint="PFI"), required=False)
+        progression = found.table if found and not set(found.columns) & set(outcomes.columns) else None
+    return Clinical(patients, covariates, outcomes.table, outcomes.endpoint, progression)
+
+
+def _joined(sheet: Sheet, extra: pd.DataFrame) -> Sheet:
+    return replace(sheet, rows=sheet.rows.drop(columns=extra.columns, errors="ignore").join(extra))
+
+
+def _read_sheet(path: Path, known: Mapping[str, str]) -> tuple[Sheet, dict[str, str]]:
+    table = Table(path)
+
+    def familiar(header: list[str]) -> int:
+        return len({slug(name) for name in header[:500] if slug(name) in _KNOWN or is_outcome_column(name)})
+
+    width = max(sum(map(bool, cells)) for cells in table.head)
+    row = table.find_header(lambda header: familiar(header) >= 2 and len(header) >= width - 1)
+    row = table.find_header(lambda header: sum(map(bool, header)) >= max(2, width - 1)) if row is None else row
+    if row is None:
+        raise NetprogError(f"{path} has no header: name its columns, such as patient, time_days and event.")
+    rows = table.text(row)
+    for name in rows.columns[rows.columns.duplicated()].unique():
+        if is_outcome_column(name) and len(rows[name].T.drop_duplicates()) > 1:
+            raise NetprogError(f"{path} has two different columns called {name!r}: rename or remove one.")
+    rows = rows.loc[:, ~rows.columns.duplicated()]
+
+    patient_at, sample_at = positions(rows.columns, synonyms.PATIENT)[:1], positions(rows.columns, synonyms.SAMPLE)
+    ids = rows.iloc[:, (patient_at or sample_at or [0])[0]]
+    rows = rows[ids.notna() & ~by_value(ids, slug).isin([*synonyms.SUMMARY_ROWS, slug(ids.name)])]
+    patients = dict(known)
+    names = [patients.setdefault(id_key(name), name) for name in map(patient_name, ids[rows.index])]
+    owners = pd.Series(names, rows.index, dtype="str")
+    for at in positions(rows.columns, synonyms.SAMPLE_TYPE):
+        owners = owners.mask(rows.iloc[:, at].str.contains(synonyms.NOT_PRIMARY, case=False), NOT_PRIMARY)
+    for at in sample_at or (patient_at or [0]):
+        pairs = pd.concat([rows.iloc[:, at], owners], axis=1).dropna().to_numpy()
+        # Where one id has several rows, a primary tumour among them wins.
+        patients |= {id_key(sample): owner for sample, owner in sorted(pairs, key=lambda pair: pair[1])}
+    return Sheet(path, rows.set_axis(pd.Index(names, dtype="str")), table.separator == ";"), patients
