@@ -36,18 +36,23 @@ class Network:
         """Positions of both ends, shape (2, edges), each edge once."""
         return np.stack(sparse.triu(self.adjacency).coords).astype(np.int64)
 
+    def _among(self, genes: Iterable[str]) -> np.ndarray:
+        # Much faster than `isin` on Arrow strings.
+        return np.asarray(pd.Index(genes, dtype="str").unique().get_indexer(self.genes) >= 0)
+
     def among(self, genes: Iterable[str]) -> Self:
         """These genes, and the edges with both ends among them."""
-        kept = np.flatnonzero(self.genes.isin(genes))
+        kept = np.flatnonzero(self._among(genes))
         return type(self)(self.genes[kept], self.adjacency[kept][:, kept].sorted_indices())
 
     def around(self, genes: Iterable[str]) -> Self:
         """The edges with either end among these genes."""
-        first, second = self.edges[:, self.genes.isin(genes)[self.edges].any(axis=0)]
+        first, second = self.edges[:, self._among(genes)[self.edges].any(axis=0)]
         return self.from_edges(self.genes[first], self.genes[second])
 
-    def rewired(self, rng: np.random.Generator, rounds: int = 20) -> Self:
+    def rewired(self, seed: int | None, rounds: int = 20) -> Self:
         """A random network in which every gene keeps its degree."""
+        rng = np.random.default_rng(seed)
         edges, size, half = self.edges, len(self.genes), self.edges.shape[1] // 2
 
         def keys(pairs: np.ndarray) -> np.ndarray:

@@ -13,7 +13,9 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def _split(value: Any) -> Any:
     """The command line has no lists, so there a list is written a+b."""
-    return [item for item in str(value).split("+") if item] if isinstance(value, str | int | float) else value
+    if value is None or isinstance(value, str | int | float):
+        return [item.strip() for item in str("" if value is None else value).split("+") if item]
+    return value
 
 
 def as_text(change: str) -> BeforeValidator:
@@ -25,7 +27,7 @@ Listed = BeforeValidator(_split)
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
 def validated(model: type[Model], values: Mapping[str, Any]) -> Model:

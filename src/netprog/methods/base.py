@@ -15,7 +15,7 @@ from netprog.methods.classifiers import fit_forest
 from netprog.methods.cohort import Cohort
 from netprog.methods.features import columns_of
 from netprog.methods.limits import check_limits
-from netprog.methods.predictor import Inputs, Predictor
+from netprog.methods.predictor import Inputs, Predictor, thirds
 from netprog.network import Network
 from netprog.outcome import event_and_time, labels_at
 
@@ -81,8 +81,8 @@ class TwoClassMethod(Method):
     def train(self, cohort: Cohort, signature: pd.DataFrame) -> Predictor:
         values = cohort.take(columns_of(signature))
         inputs = self._inputs(columns_of(signature), values)
-        forest = fit_forest(inputs.transform(values), cohort.poor, self.n_trees, self._seed())
-        return Predictor(inputs, forest, self.horizon_years)
+        forest, risks = fit_forest(inputs.transform(values), cohort.poor, self.n_trees, self._seed())
+        return Predictor(inputs, forest, thirds(risks), self.horizon_years)
 
     def _inputs(self, columns: pd.MultiIndex, values: np.ndarray) -> Inputs:
         return Inputs.learn(columns, values)

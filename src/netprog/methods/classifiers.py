@@ -14,9 +14,12 @@ from sklearn.neural_network import MLPClassifier
 from netprog.methods.heads import Layers, Trees
 
 
-def fit_forest(values: np.ndarray, poor: np.ndarray, n_trees: int, seed: int) -> Trees:
-    trees = [tree.tree_ for tree in RandomForestClassifier(n_trees, random_state=seed).fit(values, poor).estimators_]
-    return Trees.from_fitted(trees, [tree.value[:, 0, 1] for tree in trees])
+def fit_forest(values: np.ndarray, poor: np.ndarray, n_trees: int, seed: int) -> tuple[Trees, np.ndarray]:
+    """The forest, and the patients' out-of-bag risks."""
+    model = RandomForestClassifier(n_trees, random_state=seed).fit(values, poor)
+    trees = [tree.tree_ for tree in model.estimators_]
+    forest = Trees.from_fitted(trees, [tree.value[:, 0, 1] for tree in trees])
+    return forest, forest.out_of_bag(values, model.estimators_samples_)
 
 
 def fit_mlp(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from netprog.errors import NetprogError, examples
-from netprog.methods.features import layer_of, layers_of, measured, moments, usable
+from netprog.methods.features import layer_of, layers_of, measured, moments, take_columns, usable
 from netprog.network import Network
 from netprog.outcome import POOR, UNLABELLED, require_classes
 from netprog.study.study import CLINICAL
@@ -30,7 +30,7 @@ class Cohort:
         for layer in (layer for layer in layers_of(X) if layer != CLINICAL):
             block = layer_of(X, layer)
             seen += block.columns[:3].tolist()
-            kept = usable(block, layer) & (True if network is None else block.columns.isin(network.genes))
+            kept = usable(block, layer) & (True if network is None else network.genes.get_indexer(block.columns) >= 0)
             if kept.any():
                 layers[layer] = block, kept
             if not all_layers and measured(block).any():
@@ -46,7 +46,10 @@ class Cohort:
         require_classes(labels[rows], LEAST_PER_CLASS, horizon_years)
         frames = {
             layer: pd.DataFrame(
-                block.to_numpy().compress(kept, 1)[rows], X.index[rows], block.columns[kept], copy=False
+                take_columns(block.to_numpy(), np.flatnonzero(kept))[rows],
+                X.index[rows],
+                block.columns[kept],
+                copy=False,
             )
             for layer, (block, kept) in layers.items()
         }

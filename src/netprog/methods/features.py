@@ -1,5 +1,8 @@
 """Taking layers and columns out of X."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +10,17 @@ from netprog.errors import NetprogError, examples
 from netprog.study.study import CLINICAL, OMICS
 
 _BLOCK_CELLS = 1 << 24
+# Features that are worked out from a patient's own values in one layer.
+DERIVED: dict[tuple[str, str], Callable[[pd.DataFrame], Any]] = {
+    (CLINICAL, "(age-60)^2"): lambda block: (block.get("age", np.nan) - 60) ** 2,
+    (CLINICAL, "(stage-2)^2"): lambda block: (block.get("stage", np.nan) - 2) ** 2,
+    ("cna", "mean(|value|)"): lambda block: _by_patient(block, lambda values: np.nanmean(np.abs(values))),
+    ("mutation", "ln(1+count)"): lambda block: _by_patient(block, lambda values: np.log1p(np.nansum(values))),
+}
+
+
+def _by_patient(block: pd.DataFrame, summary: Callable[[np.ndarray], float]) -> list[float]:
+    return [summary(values) if seen else np.nan for values, seen in zip(block.to_numpy(), measured(block))]
 
 
 def layers_of(X: pd.DataFrame) -> list[str]:
@@ -32,16 +46,26 @@ def measured(block: pd.DataFrame) -> np.ndarray:
     return np.asarray(~np.isnan(np.fmax.reduce(block.to_numpy(), axis=1, initial=np.nan)))
 
 
-def column_blocks(values: np.ndarray) -> list[slice]:
+def column_blocks(rows: int, columns: int) -> list[slice]:
     """Slices of columns, small enough that working copies cost little memory."""
-    width = max(1, _BLOCK_CELLS // max(len(values), 1))
-    return [slice(first, first + width) for first in range(0, max(values.shape[1], 1), width)]
+    width = max(1, _BLOCK_CELLS // max(rows, 1))
+    return [slice(first, first + width) for first in range(0, max(columns, 1), width)]
+
+
+def take_columns(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """A copy. `take` on the whole would first copy a view, and indexing strides across the rows."""
+    if values.strides[1] > values.strides[0]:
+        return values[:, columns]
+    taken = np.empty((len(values), len(columns)), values.dtype)
+    for row, target in zip(values, taken):
+        row.take(columns, out=target, mode="wrap")
+    return taken
 
 
 def moments(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each column's count, mean and sample standard deviation, ignoring NaN; 0 where undefined."""
     parts = []
-    for block in column_blocks(values):
+    for block in column_blocks(*values.shape):
         unseen = np.isnan(values[:, block])
         count, filled = len(values) - unseen.sum(axis=0), np.where(unseen, 0, values[:, block])
         mean = filled.sum(axis=0, dtype=float) / np.maximum(count, 1)
@@ -77,25 +101,32 @@ def usable(block: pd.DataFrame, layer: str) -> np.ndarray:
 
 
 def aligned(X: pd.DataFrame, columns: pd.MultiIndex) -> np.ndarray:
-    """X's values under these columns, NaN where X lacks one.
+    """X's values under these columns, derived ones included; NaN where X lacks one.
 
     A file of variants names only mutated genes, and a clinical table only the categories that occur in it:
     there, an absent column is 0 for patients who have the layer or the covariate.
     """
     layers, at = layers_of(X), X.columns.get_indexer(columns)
-    values = X.to_numpy(np.float32).take(at, axis=1)
+    values = take_columns(X.to_numpy(np.float32), at)
     absent = np.flatnonzero(at < 0)
     values[:, absent] = np.nan
     lacking = columns[absent].get_level_values(0)
     if "mutation" in layers and "mutation" in lacking:
         values[np.ix_(measured(layer_of(X, "mutation")), absent[lacking == "mutation"])] = 0
-    for position in absent[lacking == CLINICAL] if CLINICAL in layers else ():
-        name, is_level, _ = columns[position][1].partition("=")
-        siblings = layer_of(X, CLINICAL)
-        if is_level:
-            values[measured(siblings.loc[:, siblings.columns.str.startswith(f"{name}=")]), position] = 0
+    for position in absent[lacking.isin(layers) & ((lacking == CLINICAL) | columns[absent].isin(DERIVED))]:
+        layer, name = columns[position]
+        block = layer_of(X, layer)
+        if (layer, name) in DERIVED:
+            values[:, position] = DERIVED[layer, name](block)
+        elif "=" in name:
+            values[measured(block.loc[:, block.columns.str.startswith(name.partition("=")[0] + "=")]), position] = 0
     return np.asarray(values)
 
 
 def columns_of(signature: pd.DataFrame) -> pd.MultiIndex:
     return pd.MultiIndex.from_arrays([signature["layer"], signature["gene"]], names=["layer", "feature"])
+
+
+def is_gene(signature: pd.DataFrame) -> np.ndarray:
+    """Which rows are genes, as opposed to covariates and derived features."""
+    return np.asarray((signature["layer"] != CLINICAL) & ~columns_of(signature).isin(DERIVED))

@@ -14,7 +14,7 @@ from netprog.methods.base import TwoClassMethod, by_score
 from netprog.methods.cohort import Cohort
 from netprog.methods.correlation import weighted_by_correlation
 from netprog.methods.grouping import cluster
-from netprog.methods.masked import find_device, one_thread, random_normal
+from netprog.methods.neural import Adam, find_device, one_thread, random_normal
 from netprog.methods.walks import random_walks
 from netprog.network import Network
 
@@ -70,7 +70,7 @@ class G2Vec(TwoClassMethod):
         scale = self.dimensions**-0.5
         vectors = random_normal(rng, (walks.shape[1], self.dimensions), scale, device).requires_grad_()
         output = random_normal(rng, (self.dimensions,), scale, device).requires_grad_()
-        adam, kept, accuracy = torch.optim.Adam([vectors, output], self.learning_rate), vectors.detach().clone(), 0.0
+        adam, kept, accuracy = Adam([vectors, output], self.learning_rate), vectors.detach().clone(), 0.0
         with one_thread():
             for _ in range(self.epochs):
                 logits = vectors @ output
@@ -78,8 +78,6 @@ class G2Vec(TwoClassMethod):
                 if (now := float(np.mean((test @ per_gene > 0) == poor[held]))) < accuracy:
                     break
                 kept, accuracy = vectors.detach().clone(), now
-                adam.zero_grad()
                 gradient = train.T @ (expit(train @ per_gene) - poor[~held]) / train.shape[0]
-                logits.backward(torch.as_tensor(gradient, dtype=torch.float32, device=device))
-                adam.step()
+                adam.step(torch.autograd.grad(logits, [vectors, output], logits.new_tensor(gradient)))
         return kept.cpu().numpy()

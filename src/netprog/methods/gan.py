@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from scipy import sparse
 
-from netprog.methods.masked import Mask, find_device, one_thread, random_normal
+from netprog.methods.neural import Adam, Mask, find_device, one_thread, random_normal
 
 HIDDEN_UNITS = 256
 START_SCALE = 0.01
@@ -34,24 +34,24 @@ class Discriminator:
 
     def __init__(self, first: torch.Tensor, second: torch.Tensor) -> None:
         self.first, self.second = first, second
-        first.grad, second.grad = torch.zeros_like(first), torch.zeros_like(second)
+        self._gradient = torch.empty_like(first)
 
-    def _judge(self, batch: torch.Tensor, real: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    def _judge(self, batch: list[torch.Tensor], real: torch.Tensor) -> tuple[torch.Tensor, ...]:
         """The logits, the hidden units, and the cross-entropy's gradient at the output and at the hidden layer."""
         hidden = torch.stack([self.first.mv(sample) for sample in batch]).relu_()
         logits = hidden.mv(self.second)
         error = logits.sigmoid() - real
         return logits, hidden, error, torch.outer(error, self.second) * (hidden > 0)
 
-    def set_gradients(self, batch: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
-        logits, hidden, error, back = self._judge(batch, real)
-        torch.mm(back.T, batch, out=self.first.grad)
-        torch.mv(hidden.T, error, out=self.second.grad)
-        return logits
+    def gradients(self, real: torch.Tensor, fake: torch.Tensor) -> tuple[torch.Tensor, list[torch.Tensor]]:
+        """Both logits, and the gradients of the loss with respect to both layers."""
+        logits, hidden, error, back = self._judge([real, fake], real.new_tensor([1, 0]))
+        torch.outer(back[0], real, out=self._gradient).addcmul_(back[1, :, None], fake)
+        return logits, [self._gradient, error @ hidden]
 
     def gradient_to_fool(self, fake: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """The logit, and the gradient of the non-saturating loss with respect to the fake sample."""
-        logits, _, _, back = self._judge(fake, fake.new_ones(1))
+        logits, _, _, back = self._judge([fake], fake.new_ones(1))
         return logits, back @ self.first
 
 
@@ -65,16 +65,15 @@ def train_gan(
         judge = Discriminator(
             *(random_normal(rng, s, START_SCALE, where) for s in [(HIDDEN_UNITS, genes), (HIDDEN_UNITS,)])
         )
-        judge_adam = torch.optim.Adam([judge.first, judge.second], learning_rate, fused=True)
-        generator_adam = torch.optim.Adam([generator.weights], learning_rate, fused=True)
-        patients, truth = torch.as_tensor(real, device=where), torch.tensor([1.0, 0.0], device=where)
+        judge_adam = Adam([judge.first, judge.second], learning_rate)
+        generator_adam = Adam([generator.weights], learning_rate)
+        patients = torch.as_tensor(real, device=where)
         logits = torch.empty(epochs * len(real), 3, device=where)
         for step, patient in enumerate(patient for _ in range(epochs) for patient in rng.permutation(len(real))):
             fake = generator(random_normal(rng, (1, genes), 1, where))
-            logits[step, :2] = judge.set_gradients(torch.cat([patients[patient, None], fake.detach()]), truth)
-            judge_adam.step()
-            logits[step, 2:], gradient = judge.gradient_to_fool(fake.detach())
-            (generator.weights.grad,) = torch.autograd.grad(fake, generator.weights, gradient)
-            generator_adam.step()
+            logits[step, :2], gradients = judge.gradients(patients[patient], fake.detach()[0])
+            judge_adam.step(gradients)
+            logits[step, 2:], gradient = judge.gradient_to_fool(fake.detach()[0])
+            generator_adam.step(torch.autograd.grad(fake, generator.weights, gradient))
         losses = np.logaddexp(0, logits.cpu().numpy() * [-1, 1, -1])
         return generator.edge_weights().detach().abs().cpu().numpy(), np.c_[losses[:, :2].sum(axis=1), losses[:, 2]]

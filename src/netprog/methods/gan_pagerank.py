@@ -13,7 +13,7 @@ from netprog.methods.classifiers import fit_mlp
 from netprog.methods.cohort import Cohort, best
 from netprog.methods.features import columns_of, moments
 from netprog.methods.pagerank import pagerank
-from netprog.methods.predictor import Inputs, Predictor, within_patient
+from netprog.methods.predictor import Inputs, Predictor, thirds, within_patient
 from netprog.network import Network
 from netprog.parallel import in_threads
 
@@ -114,4 +114,4 @@ class GanPageRank(TwoClassMethod):
         values = cohort.take(columns)
         inputs = Inputs.learn(columns, values, clip=5, context=context)
         mlp = fit_mlp(inputs.transform(values), cohort.poor, self.hidden_units, self.alphas, self._seed())
-        return Predictor(inputs, mlp, self.horizon_years)
+        return Predictor(inputs, mlp, thirds(mlp.risk(inputs.transform(values))), self.horizon_years)

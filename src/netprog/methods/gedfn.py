@@ -11,8 +11,8 @@ from scipy import sparse
 from netprog.methods.base import TwoClassMethod, by_score
 from netprog.methods.features import columns_of
 from netprog.methods.heads import Layers
-from netprog.methods.masked import Mask, find_device, one_thread, random_normal
-from netprog.methods.predictor import Inputs, Predictor
+from netprog.methods.neural import Adam, Mask, find_device, one_thread, random_normal
+from netprog.methods.predictor import Inputs, Predictor, thirds
 from netprog.network import Network
 from netprog.outcome import labels_at
 
@@ -38,12 +38,14 @@ class GEDFN(TwoClassMethod):
         inputs = Inputs.learn(columns_of(pd.DataFrame({"layer": cohort.layer, "gene": cohort.genes})), cohort.values, 5)
         with one_thread():
             weights, biases = self._descend(pattern, inputs.transform(cohort.values), cohort.poor)
-        graph = sparse.csr_array((weights[0], pattern.indices, pattern.indptr), pattern.shape).T.tocsr()
+        graph = sparse.csr_array((weights[0], pattern.indices, pattern.indptr), pattern.shape)
         # Two softmax outputs are one logistic output of their difference.
         head = Layers([graph, *weights[1:3], np.diff(weights[3])], [*biases[:3], np.diff(biases[3])])
         importance = abs(graph).sum(axis=0) + abs(graph).sum(axis=1) + np.abs(weights[1]).sum(axis=1)
         signature = self.select(cohort, by_score(importance.astype(float), cohort.genes))
-        return signature, Predictor(inputs, head, self.horizon_years)
+        return signature, Predictor(
+            inputs, head, thirds(head.risk(inputs.transform(cohort.values))), self.horizon_years
+        )
 
     def _descend(
         self, pattern: sparse.csr_array, values: np.ndarray, poor: np.ndarray
@@ -52,7 +54,7 @@ class GEDFN(TwoClassMethod):
         mask, widths = Mask(pattern, device), [pattern.shape[0], 64, 16, 2]
         weights = [random_normal(rng, shape, _START_SCALE, device) for shape in [(pattern.nnz,), *pairwise(widths)]]
         biases = [torch.zeros(width, device=device) for width in widths]
-        adam = torch.optim.Adam([part.requires_grad_() for part in weights + biases], self.learning_rate, fused=True)
+        adam = Adam([part.requires_grad_() for part in weights + biases], self.learning_rate)
         patients, labels = torch.as_tensor(values, device=device), torch.as_tensor(poor, device=device).long()
         for _ in range(self.epochs):
             total = 0.0
@@ -62,9 +64,7 @@ class GEDFN(TwoClassMethod):
                     kept = torch.as_tensor(rng.random((len(batch), len(bias))) >= _DROPOUT, device=device)
                     units = torch.relu(units @ matrix + bias) * kept / (1 - _DROPOUT)
                 loss = torch.nn.functional.cross_entropy(units @ weights[3] + biases[3], labels[batch])
-                adam.zero_grad()
-                loss.backward()
-                adam.step()
+                adam.step(torch.autograd.grad(loss, weights + biases))
                 total += loss.item() * len(batch)
             if total / len(poor) <= _ENOUGH_LOSS:
                 break

@@ -71,12 +71,20 @@ class Trees:
             raise NetprogError("A tree of this model loops back on itself: get a clean copy of the model file.")
 
     def risk(self, values: np.ndarray) -> np.ndarray:
+        return np.asarray(self._votes(values).mean(axis=1))
+
+    def out_of_bag(self, values: np.ndarray, bags: Sequence[np.ndarray]) -> np.ndarray:
+        """Each training patient's risk from the trees that did not see them."""
+        unseen = np.transpose([np.bincount(bag, minlength=len(values)) == 0 for bag in bags])
+        return np.asarray(np.average(self._votes(values), axis=1, weights=unseen + 1e-9))
+
+    def _votes(self, values: np.ndarray) -> np.ndarray:
         nodes, patients = np.tile(self.roots, (len(values), 1)), np.arange(len(values))[:, None]
         while True:
             right = values[patients, self.feature[nodes]] > self.threshold[nodes]
             nodes, before = self.children[nodes, right.astype(int)], nodes
             if np.array_equal(nodes, before):
-                return np.asarray(self.value[nodes].mean(axis=1))
+                return np.asarray(self.value[nodes])
 
 
 Head = Linear | Layers | Trees

@@ -9,12 +9,19 @@ from scipy.stats import rankdata
 
 from netprog.errors import NetprogError, examples
 from netprog.methods.features import aligned, layers_of, moments, standardised
+from netprog.methods.fingerprints import refuse_known
 from netprog.methods.heads import Head, Linear
 from netprog.outcome import DAYS_PER_YEAR
 from netprog.study.study import CLINICAL, OMICS
 
 MAX_MISSING = 0.4  # of a layer's genes, by their share in the model
+RISK_GROUPS = ("low", "intermediate", "high")
 _PATIENTS_AT_ONCE = 500
+
+
+def thirds(risk: np.ndarray) -> np.ndarray:
+    """Cut-offs from training patients' risks: held-out ones where the model overfits its own."""
+    return np.quantile(risk, [1 / 3, 2 / 3])
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +40,13 @@ class Inputs:
         cls, columns: pd.MultiIndex, values: np.ndarray, clip: float = np.inf, context: pd.MultiIndex | None = None
     ) -> Self:
         return cls(columns, *moments(values)[1:], clip, context=context)
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        center, scale = (np.concatenate([getattr(part, name) for part in parts]) for name in ("center", "scale"))
+        return replace(
+            parts[0], columns=parts[0].columns.append([p.columns for p in parts[1:]]), center=center, scale=scale
+        )
 
     def take(self, kept: np.ndarray) -> Self:
         return replace(self, columns=self.columns[kept], center=self.center[kept], scale=self.scale[kept])
@@ -61,7 +75,12 @@ def within_patient(values: np.ndarray) -> np.ndarray:
 class Predictor:
     inputs: Inputs
     head: Head
+    cutoffs: np.ndarray  # between the low, intermediate and high risk groups
     horizon_years: float | None = None  # set where the risk is itself the probability of an event by then
+    barred: np.ndarray | None = None  # fingerprints of the patients that a prior learnt from
+
+    def groups(self, risk: np.ndarray) -> np.ndarray:
+        return np.array(RISK_GROUPS)[np.searchsorted(self.cutoffs, risk)]
 
     def missing(self, X: pd.DataFrame) -> pd.DataFrame:
         """The features that no patient in X has, with each one's share of its layer in the model."""
@@ -72,8 +91,12 @@ class Predictor:
         absent = np.flatnonzero(X.columns.get_indexer(columns) < 0)
         return features.iloc[absent[np.isnan(aligned(X, columns[absent])).all(axis=0)]]
 
-    def require_features(self, X: pd.DataFrame) -> None:
-        """Other layers may be absent as a whole, as they are for some training patients; the first may not."""
+    def check(self, X: pd.DataFrame) -> None:
+        """Refuse a prior's own patients, and too many missing genes.
+
+        Other layers may be absent as a whole, as they are for some training patients; the first may not.
+        """
+        refuse_known(X, self.barred)
         given, used = layers_of(X), self.inputs.columns.unique(0)
         first = next(layer for layer in (*OMICS, CLINICAL) if layer in used)
         for layer, lacking in self.missing(X).groupby("layer"):
@@ -81,14 +104,19 @@ class Predictor:
             if share > MAX_MISSING and (layer == first or (layer != CLINICAL and layer in given)):
                 raise NetprogError(
                     f"The study lacks {len(lacking)} of the model's {layer} features ({examples(lacking['gene'])}), "
-                    f"{share:.0%} of that layer's part in it, and the limit is {MAX_MISSING:.0%}: give a reference "
-                    "folder so that gene names are translated, or train on the features that both studies have."
+                    f"{share:.0%} of that layer's part in it, and the limit is {MAX_MISSING:.0%}: check the gene "
+                    "names, or train on the features that both studies have."
                 )
 
     def risk(self, X: pd.DataFrame) -> np.ndarray:
-        self.require_features(X)
+        self.check(X)
         blocks = [X.iloc[first : first + _PATIENTS_AT_ONCE] for first in range(0, len(X), _PATIENTS_AT_ONCE)]
         return np.concatenate([self.head.risk(self.inputs(block)) for block in blocks])
+
+    def survival(self, risk: np.ndarray, years: list[float]) -> pd.DataFrame:
+        """The chance of no event by each of these times that the model can speak for."""
+        chances = {when: self.probability(risk, when) for when in years}
+        return pd.DataFrame({when: 1 - p for when, p in chances.items() if p is not None}, index=range(len(risk)))
 
     def probability(self, risk: np.ndarray, years: float) -> np.ndarray | None:
         """The chance of an event within `years`, where the model gives one."""

@@ -14,7 +14,7 @@ from netprog.methods.correlation import first_component, unit_rows, weighted_by_
 from netprog.methods.features import columns_of, moments, z_scores
 from netprog.methods.heads import Layers
 from netprog.methods.mcl import markov_clusters
-from netprog.methods.predictor import Inputs, Predictor
+from netprog.methods.predictor import Inputs, Predictor, thirds
 from netprog.network import Network
 
 
@@ -60,4 +60,5 @@ class WuStein(TwoClassMethod):
         totals = inputs.transform(values) @ members
         weights = members @ (first_component(z_scores(totals)) / moments(totals)[2])
         logistic = LogisticRegression().fit((inputs.transform(values) @ weights)[:, None], cohort.poor)
-        return Predictor(inputs, Layers([weights[:, None] * logistic.coef_], [logistic.intercept_]), self.horizon_years)
+        head = Layers([weights[:, None] * logistic.coef_], [logistic.intercept_])
+        return Predictor(inputs, head, thirds(head.risk(inputs.transform(values))), self.horizon_years)

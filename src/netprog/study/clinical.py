@@ -1,7 +1,6 @@
 """The clinical table: who the patients are, their outcomes and their covariates."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -27,7 +26,6 @@ class Clinical:
     covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
     outcomes: pd.DataFrame | None = None
     endpoint: str | None = None
-    progression: pd.DataFrame | None = None  # PFI, where the table has it too: priors learn from both
 
 
 def read_clinical(files: Mapping[str, Path], options: IntakeOptions, required: bool, intake: Intake) -> Clinical:
@@ -50,11 +48,7 @@ def read_clinical(files: Mapping[str, Path], options: IntakeOptions, required: b
     if outcomes is None:
         return Clinical(patients, covariates)
     intake.note(sheet.path.name, "outcome", [outcomes.endpoint], "read", outcomes.description)
-    progression = None
-    with suppress(NetprogError):  # nobody asked for this endpoint, so its faults must not stop the study
-        found = read_outcomes(sheet, IntakeOptions(endpoint="PFI"), required=False)
-        progression = found.table if found and not set(found.columns) & set(outcomes.columns) else None
-    return Clinical(patients, covariates, outcomes.table, outcomes.endpoint, progression)
+    return Clinical(patients, covariates, outcomes.table, outcomes.endpoint)
 
 
 def _joined(sheet: Sheet, extra: pd.DataFrame) -> Sheet:

@@ -26,8 +26,11 @@ def read_covariates(sheet: Sheet, names: list[str] | None, outcome_columns: list
                 raise NetprogError(f"{column!r} is the outcome in {sheet.path}: remove it from `intake.covariates`.")
             features |= _any_column(sheet, column)
         elif columns := sheet.find(synonyms.COVARIATES[slug(name)]):
-            features |= _standard_column(sheet, slug(name), columns[0], intake)
-            intake.note(sheet.path.name, "covariate", [slug(name)], "read", f"from {columns[0]}")
+            # A pathological stage may be missing where a clinical one is given.
+            for column in columns if slug(name) == "stage" else columns[:1]:
+                for key, found in _standard_column(sheet, slug(name), column, intake).items():
+                    features[key] = features.get(key, found).where(lambda known: known.notna(), found.to_numpy())
+                intake.note(sheet.path.name, "covariate", [slug(name)], "read", f"from {column}")
     values = {name: column.to_numpy(float) for name, column in features.items()}
     return pd.DataFrame(values, index=sheet.rows.index).groupby(level=0).first().dropna(axis=1, how="all")
 

@@ -45,8 +45,19 @@ def load_study(
         reference_files = find_reference(reference)
         names = read_gene_names(reference_files)
         network = read_network(reference_files, names, min_score, notes)
-    raw = read_raw_study(files, names, chosen, need_outcomes)
-    return match_study(raw, names, network, notes.table(), chosen, need_outcomes)
+    return read_study(files, names, chosen, need_outcomes, network, notes)
+
+
+def read_study(
+    files: Files,
+    names: GeneNames,
+    options: IntakeOptions,
+    need_outcomes: bool = True,
+    network: Network | None = None,
+    reference_intake: Intake | None = None,
+) -> Study:
+    raw = read_raw_study(files, names, options, need_outcomes)
+    return match_study(raw, names, network, (reference_intake or Intake()).table(), options, need_outcomes)
 
 
 def _each(work: Callable[[str], Any], layers: list[str]) -> dict[str, Any]:
@@ -77,7 +88,7 @@ def read_raw_study(files: Files, names: GeneNames, options: IntakeOptions, need_
     layers = _each(read, [layer for layer in OMICS if layer in paths])
     return RawStudy(
         files.name, layers, {role: path.name for role, path in paths.items()},
-        clinical.patients, clinical.covariates, clinical.outcomes, clinical.progression, clinical.endpoint,
+        clinical.patients, clinical.covariates, clinical.outcomes, clinical.endpoint,
         intake.table(), files.simulated,
     )  # fmt: skip
 
@@ -108,7 +119,8 @@ def match_study(
         if kept.empty:
             raise NetprogError(
                 f"No sample of {source} ({examples(matrix.columns)}) is the primary tumour of a patient with an "
-                f"outcome in {raw.sources.get('clinical')} ({examples(raw.covariates.index)}): use the same ids in both."
+                f"outcome in {raw.sources.get('clinical')} ({examples(raw.covariates.index)}): "
+                "use the same ids in both."
             )
         matrix = pd.DataFrame(matrix.to_numpy().T[kept.to_numpy()].T, matrix.index, kept.index, copy=False)
         genes = one_row_each(matrix, names, source, intake, "max" if layer == "mutation" else "mean")
@@ -124,14 +136,12 @@ def match_study(
     scale = prepared["mrna"][1] if "mrna" in prepared else None
     layers[CLINICAL] = raw.covariates.reindex(patients).dropna(axis=1, how="all").T
 
-    def outcome(table: pd.DataFrame | None) -> np.ndarray:
-        table = (pd.DataFrame(columns=["event", "time"]) if table is None else table).dropna().reindex(patients)
-        return make_outcome(table["event"] == 1, table["time"].where(table["time"] > 0).astype(float))
-
+    outcomes = (pd.DataFrame(columns=["event", "time"]) if raw.outcomes is None else raw.outcomes).astype(float)
+    outcomes = outcomes[outcomes["time"] > 0].dropna().reindex(patients)
+    y = make_outcome(outcomes["event"] == 1, outcomes["time"])
     notes = pd.concat([raw.intake, intake.table(), reference_intake], ignore_index=True)
-    progression = None if raw.progression is None else outcome(raw.progression)
     X = _side_by_side(layers, patients)
-    return Study(raw.name, X, outcome(raw.outcomes), network, raw.endpoint, scale, progression, notes, raw.simulated)
+    return Study(raw.name, X, y, network, raw.endpoint, scale, names, notes, raw.simulated)
 
 
 def _patients(

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from netprog.study.scales import Scale
 from netprog.validation import Listed, Section, as_text
 
@@ -12,6 +14,6 @@ class IntakeOptions(Section):
     time_column: str | None = None
     event_column: str | None = None
     event_value: Annotated[str | None, as_text("strip")] = None
-    covariates: Annotated[list[str] | None, Listed] = None
+    covariates: Annotated[list[str], Listed] | None = None
     mrna_scale: Scale | None = None
-    exclude: Annotated[list[Annotated[str, as_text("strip")]], Listed] = []
+    exclude: Annotated[list[str], Listed] = Field(default_factory=list)

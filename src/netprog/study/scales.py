@@ -39,7 +39,7 @@ def to_log(matrix: pd.DataFrame, scale: Scale, coding: pd.Index, source: str) ->
     values, done = np.maximum(matrix.to_numpy(), 0), "log2(value + 1)"
     if scale == "counts" or len(matrix) >= _GENOME_WIDE:
         # Summing coding genes alone makes files with and without non-coding genes comparable.
-        counted = matrix.index.isin(coding)
+        counted = coding.unique().get_indexer(matrix.index) >= 0
         counted |= counted.sum() < _GENOME_WIDE
         depth = np.array([np.nansum(patient[counted], dtype=float) for patient in values.T])
         values *= (1e6 / np.where(depth > 0, depth, np.nan)).astype(np.float32)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from netprog.network import Network
+from netprog.study.genes import GeneNames
 
 OMICS = ("mrna", "cna", "methylation", "mutation")
 CLINICAL = "clinical"
@@ -22,7 +23,6 @@ class RawStudy:
     patients: dict[str, str]  # the patient for each id key in the clinical table
     covariates: pd.DataFrame
     outcomes: pd.DataFrame | None
-    progression: pd.DataFrame | None
     endpoint: str | None
     intake: pd.DataFrame
     simulated: bool
@@ -34,7 +34,6 @@ class Study:
 
     X: patients x (layer, feature), NaN where not measured.
     y: event and time in days; NaN times only in a study read for prediction, where outcomes are optional.
-    progression: the same for PFI, where the clinical table has it beside the endpoint.
     """
 
     name: str
@@ -43,13 +42,12 @@ class Study:
     network: Network | None = None
     endpoint: str | None = "OS"
     mrna_scale: str | None = None
-    progression: np.ndarray | None = None
+    gene_names: GeneNames = field(default_factory=GeneNames)
     intake: pd.DataFrame = field(default_factory=pd.DataFrame)
     simulated: bool = False
 
     def rows(self, kept: np.ndarray) -> Self:
-        progression = None if self.progression is None else self.progression[kept]
-        return replace(self, X=self.X.iloc[kept], y=self.y[kept], progression=progression)
+        return replace(self, X=self.X.iloc[kept], y=self.y[kept])
 
     def __repr__(self) -> str:
         layers = self.X.columns.get_level_values(0).value_counts(sort=False)

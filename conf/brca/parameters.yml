@@ -1,0 +1,2 @@
+cancer: brca
+horizon_years: 5

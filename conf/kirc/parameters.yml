@@ -1,0 +1,2 @@
+cancer: kirc
+horizon_years: 4

@@ -1,0 +1,2 @@
+cancer: lgg
+horizon_years: 3

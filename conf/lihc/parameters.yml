@@ -1,0 +1,2 @@
+cancer: lihc
+horizon_years: 2

@@ -1,0 +1,2 @@
+cancer: luad
+horizon_years: 2

@@ -1,0 +1,2 @@
+cancer: paad
+horizon_years: 1

@@ -1,0 +1,2 @@
+cancer: stad
+horizon_years: 1

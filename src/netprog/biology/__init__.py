@@ -1,0 +1,1 @@
+"""The biology behind a signature: pathways, driver genes and survival curves."""

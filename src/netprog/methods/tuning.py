@@ -1,0 +1,57 @@
+"""Choosing a two-class method's parameters inside the training data."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.model_selection import ParameterGrid, StratifiedKFold
+
+from netprog.errors import NetprogError
+from netprog.evaluation.metrics import auc
+from netprog.methods.base import Method, TwoClassMethod
+from netprog.methods.limits import check_limits
+from netprog.methods.predictor import Predictor
+from netprog.outcome import UNLABELLED, labels_at, require_classes
+
+
+@dataclass(eq=False, repr=False)
+class Tuned(Method):
+    """Picks the point of `grid` with the best inner AUC, then refits with it.
+
+    Unlike `GridSearchCV`, it ranks the genes once for all points that differ only in the estimator's
+    `cheap_parameters`. After `fit`, `results_` has each point's AUC and `best_params_` the winner.
+    """
+
+    estimator: TwoClassMethod
+    grid: dict[str, list[Any]]
+    folds: int = 3
+    random_state: int | None = 0
+
+    def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
+        horizon, points = self.estimator.horizon_years, list(ParameterGrid(self.grid))
+        for point in points:
+            check_limits(point)
+        labels = labels_at(y, horizon)
+        require_classes(labels, max(self.folds, 5), horizon)
+        rows, scores = np.flatnonzero(labels != UNLABELLED), []
+        for _, inner in StratifiedKFold(self.folds, shuffle=True, random_state=self._seed()).split(rows, labels[rows]):
+            test = rows[inner]
+            cohort = self.estimator.cohort(X, np.where(np.isin(range(len(y)), test), UNLABELLED, labels))
+            rankings: dict[str, pd.DataFrame] = {}
+            for point in points:
+                model = clone(self.estimator).set_params(**point)
+                costly = repr({name: value for name, value in point.items() if name not in model.cheap_parameters})
+                try:
+                    if costly not in rankings:
+                        rankings[costly] = model.rank(cohort)
+                    predictor = model.train(cohort, model.select(cohort, rankings[costly]))
+                    scores.append(auc(y[test], predictor.risk(X.iloc[test]), horizon))
+                except NetprogError:  # such as an empty consensus: that point just cannot win
+                    scores.append(np.nan)
+        merit = np.reshape(scores, (self.folds, -1)).mean(axis=0)
+        self.results_ = pd.DataFrame(points).assign(auc=merit)
+        self.best_params_ = points[np.nan_to_num(merit, nan=-1).argmax()]
+        best = clone(self.estimator).set_params(**self.best_params_).fit(X, y)
+        return best.signature_, best.predictor_

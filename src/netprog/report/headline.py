@@ -1,0 +1,66 @@
+"""The answer in plain words."""
+
+import pandas as pd
+
+from netprog.methods.features import is_gene
+from netprog.methods.registry import label
+from netprog.outcome import has_times
+from netprog.study.study import Study
+
+RECOMMENDED = "network_cox"
+
+
+def leading_method(metrics: pd.DataFrame) -> str | None:
+    """The recommended method, or else the first that was asked for. Never the best: picking it would flatter it."""
+    working = metrics["method"][metrics["value"].notna()].tolist()
+    return RECOMMENDED if RECOMMENDED in working else next(iter(working), None)
+
+
+def write_headline(
+    study: Study,
+    splits: pd.DataFrame,
+    metrics: pd.DataFrame,
+    differences: pd.DataFrame,
+    signatures: pd.DataFrame,
+    permutation_tests: pd.DataFrame,
+) -> str:
+    """A sentence or two a line."""
+    metric, called = ("c_index", "C-index") if has_times(study.y) else ("auc", "AUC")
+    scores = metrics[(metrics["metric"] == metric) & metrics["value"].notna()].set_index("method")
+    above, lead = scores.index[scores["ci_low"] > 0.5].tolist(), leading_method(metrics)
+    lines = (
+        [] if above else ["No method predicts better than chance in this study, so do not rely on any signature below."]
+    )
+    if study.simulated:
+        lines.append("This cohort is SIMULATED: no real patient or gene is in it.")
+    if lead is not None and lead in scores.index:
+        value, low, high = scores.loc[lead, ["value", "ci_low", "ci_high"]]
+        lines.append(
+            f"{label(lead)} has a {called} of {value:.2f} (95% interval {low:.2f} to {high:.2f}) in "
+            f"{splits['fold'].nunique()}-fold cross-validation on {splits['patient'].nunique()} patients, which is "
+            f"{'' if lead in above else 'not clearly '}better than chance (0.50)."
+        )
+        if above and lead not in above:
+            lines.append(f"Above chance: {', '.join(map(label, above))}; among {len(scores)} methods that can be luck.")
+        for test in permutation_tests[permutation_tests["method"] == lead].itertuples():
+            lines.append(f"Against {test.permutations} permutations of the outcomes, p = {test.p_value:.2g}.")
+        paired = differences.query("method == @lead and versus == 'clinical_cox' and metric == @metric")
+        adds = bool((paired["ci_low"] > 0).any())
+        for pair in paired.itertuples():
+            verdict = "beats" if adds else "is worse than" if pair.ci_high < 0 else "does not clearly beat"
+            lines.append(
+                f"It {verdict} the clinical covariates alone ({scores['value']['clinical_cox']:.2f}): "
+                f"the difference is {pair.value:+.3f} ({pair.ci_low:+.3f} to {pair.ci_high:+.3f})."
+            )
+        if paired.empty and lead != "clinical_cox":
+            lines.append(
+                "It was not compared with clinical covariates, which needs `clinical_cox` and some covariates."
+            )
+        genes = signatures[(signatures["method"] == lead) & is_gene(signatures)].drop_duplicates("gene").head(8)
+        if lead in above and len(genes):
+            listed = ", ".join(genes["gene"] + " (" + genes["direction"] + ")")
+            caveat = "" if adds else " Treat them as leads only."
+            lines.append(f"The genes that weigh most, up or down in patients who do worse: {listed}.{caveat}")
+    if len(failed := metrics["method"][metrics["status"] != "ok"]):
+        lines.append(f"Failed, with the reasons in metrics.tsv: {', '.join(map(label, failed))}.")
+    return "\n".join(lines)

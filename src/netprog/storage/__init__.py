@@ -1,0 +1,1 @@
+"""Stored formats, and the versioned catalog that a team can share."""
