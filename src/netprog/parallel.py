@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
+from joblib.externals.loky import process_executor
 
 from netprog.errors import NetprogError
 from netprog.progress import track
@@ -35,11 +36,16 @@ def on_workers(
 def _backend(shared: Any, workers: int, scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
         # Large arrays travel as one memory-mapped file.
-        with parallel_config("loky", n_jobs=workers):
+        with parallel_config("loky", n_jobs=workers, initializer=_start_worker):
             yield
         return
     with connect(scheduler) as client, parallel_config("dask", client=client, scatter=[shared], n_jobs=-1):
         yield
+
+
+def _start_worker() -> None:
+    # loky takes a growth of 300 MB for a leak and restarts the worker; importing torch is that much.
+    process_executor._MAX_MEMORY_LEAK_SIZE = 3 << 30
 
 
 def connect(scheduler: str) -> Any:

@@ -57,7 +57,8 @@ def render(**inputs: Any) -> str:
         lead=leading_method(run.metrics),
         timed=has_times(run.study.y),
         classes={
-            name: (compared == value).sum() for name, value in [("good", GOOD), ("poor", POOR), ("unlabelled", UNLABELLED)]
+            name: (compared == value).sum()
+            for name, value in [("good", GOOD), ("poor", POOR), ("unlabelled", UNLABELLED)]
         },
         figures={name: json.loads(drawn.to_json()) for name, drawn in figures.items()},
         comparison=_comparison(run.metrics),
