@@ -1,5 +1,7 @@
 """Outcomes as scikit-survival's structured arrays, and the papers' good and poor labels."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,7 +21,7 @@ def make_outcome(event: ArrayLike, days: ArrayLike) -> np.ndarray:
 
 def event_and_time(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The two fields, whatever they are called."""
-    names = getattr(getattr(y, "dtype", None), "names", None) or ()
+    names: Any = getattr(getattr(y, "dtype", None), "names", None) or ()
     if len(names) != 2 or y.dtype[0] != np.dtype(bool) or not (y[names[1]] >= 0).all():
         raise NetprogError("y must hold a boolean event and a time in days, as study.y and Surv.from_arrays do.")
     return y[names[0]], y[names[1]].astype(float)

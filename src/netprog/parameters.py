@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, create_model, model_validator
 
-from netprog.methods.limits import LIMITS
+from netprog.methods.limits import LIMITS, Horizon
 from netprog.methods.registry import METHODS
 from netprog.study.options import IntakeOptions
 from netprog.validation import Listed, Section
@@ -106,7 +106,7 @@ class Parameters(MethodSections):
     storage: str
     cohort: FolderName | None
     from_run: FolderName | None
-    horizon_years: LIMITS["horizon_years"]  # type: ignore[valid-type]  # noqa: F821
+    horizon_years: Horizon
     seed: int = Field(ge=0, lt=2**31)
     intake: IntakeOptions
     network: Network

@@ -8,7 +8,7 @@ from scipy import stats
 
 from netprog.biology.survival import curve_table
 from netprog.evaluation.metrics import kaplan_meier
-from netprog.methods.features import layer_of, layers_of
+from netprog.methods.features import DERIVED, aligned
 from netprog.outcome import DAYS_PER_YEAR, event_and_time, has_times
 from netprog.study.study import CLINICAL, Study
 
@@ -51,11 +51,7 @@ def added_value(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
 
     It is stratified by fold, and uses the patients whose covariates are all known.
     """
-    covariates = layer_of(study.X, CLINICAL) if CLINICAL in layers_of(study.X) else study.X.iloc[:, :0].droplevel(0, 1)
-    covariates = covariates.loc[:, covariates.notna().mean() > 0.5]
-    # One level of each category is the reference.
-    stems = covariates.columns.str.partition("=").get_level_values(0) if covariates.shape[1] else pd.Index([])
-    covariates = covariates.loc[:, stems.duplicated() | ~stems.duplicated(keep=False)]
+    covariates = _adjusters(study.X)
     tables = []
     for method, table in with_outcomes(predictions, study).groupby("method", sort=False):
         if method != "clinical_cox" and has_times(study.y):
@@ -68,6 +64,18 @@ def added_value(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
         if tables
         else pd.DataFrame(columns=_COX_COLUMNS)
     )
+
+
+def _adjusters(X: pd.DataFrame) -> pd.DataFrame:
+    """The covariates with their squares, which NetworkCox has too: its risk must add more than a curve in age."""
+    columns = X.columns[X.columns.get_level_values(0) == CLINICAL].append(pd.MultiIndex.from_tuples(DERIVED))
+    columns = columns[columns.get_level_values(0) == CLINICAL]
+    table = pd.DataFrame(aligned(X, columns), X.index, columns.get_level_values(1))
+    table = table.loc[:, table.notna().mean() > 0.5]
+    if table.get("stage", pd.Series()).nunique() < 3:
+        table = table.drop(columns="(stage-2)^2", errors="ignore")
+    stems = pd.Index([name.partition("=")[0] for name in table])
+    return table.loc[:, stems.duplicated() | ~stems.duplicated(keep=False)]  # a category's first level is its reference
 
 
 def cox_table(terms: pd.DataFrame, outcomes: pd.DataFrame) -> pd.DataFrame:

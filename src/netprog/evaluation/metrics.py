@@ -65,7 +65,7 @@ def scorer(cohort_y: np.ndarray, horizon_years: float) -> Callable[..., dict[str
     """All metrics for any subset of a cohort's rows. Censoring is estimated once, from the whole cohort."""
     followed, times = censoring_curve(cohort_y), np.sort(event_and_time(cohort_y)[1])
     # Uno's weights explode where few are still followed.
-    until = times[min(np.count_nonzero(followed(times) >= 0.2), len(times) - 1)]
+    until = times[min(int((followed(times) >= 0.2).sum()), len(times) - 1)]
     timed = has_times(cohort_y)
 
     def score(rows: np.ndarray, risk: np.ndarray, probability: np.ndarray | None = None) -> dict[str, float]:

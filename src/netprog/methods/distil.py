@@ -40,8 +40,10 @@ def distil(
     )
     coefficients = np.concatenate([column[:, 0] for column in weights.values()])[chosen]
     if (picked := is_gene[chosen]).any():
-        ridge = Ridge(_PENALTY * len(risks)).fit(scores[:, picked], omics_risks[:, 0])
-        coefficients[picked] = ridge.coef_
+        # The chosen genes take over the others' part. Their weights only grow, so no direction is reversed.
+        signs, left = np.sign(coefficients[picked]), omics_risks[:, 0] - scores[:, picked] @ coefficients[picked]
+        ridge = Ridge(_PENALTY * len(risks), positive=True).fit(scores[:, picked] * signs, left)
+        coefficients[picked] += signs * ridge.coef_
     order = np.argsort(-np.abs(coefficients), kind="stable")
     inputs = Inputs.joined([term.inputs for term in terms.values()]).take(chosen[order])
     return (

@@ -9,8 +9,9 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveIn
 from netprog.validation import Listed, validated
 
 Share = Annotated[float, Field(gt=0, le=1)]
+Horizon = Annotated[float, Field(gt=0, le=100)]
 LIMITS: dict[str, Any] = {
-    "horizon_years": Annotated[float, Field(gt=0, le=100)],
+    "horizon_years": Horizon,
     "variant": Literal["published", "signed"],
     "engine": Literal["numba", "gensim"],
     "ratio": Share,

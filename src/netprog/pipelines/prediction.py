@@ -16,7 +16,7 @@ from netprog.study.study import Study
 def read_new_study(files: Files, model: Model, options: dict[str, Any]) -> tuple[Study, pd.DataFrame]:
     """The model decides the endpoint, the covariates and the gene names."""
     own = {"covariates": model.covariates} | ({} if model.endpoint == "label" else {"endpoint": model.endpoint})
-    study = read_study(files, model.gene_names, IntakeOptions(**options | own), need_outcomes=False)
+    study = read_study(files, model.gene_names, IntakeOptions.model_validate(options | own), need_outcomes=False)
     return study, study.intake
 
 

@@ -21,7 +21,7 @@ def layers(table: pd.DataFrame) -> go.Figure:
     drawn = figure("AUC and 95% interval", height=340, scattermode="group", scattergap=0.5, yaxis_autorange="reversed")
     for method, own in table[table["metric"] == "auc"].groupby("method", sort=False):
         drawn.add_trace(intervals(own, own["layers"].tolist(), name=label(str(method))))
-    return drawn.add_vline(0.5, line=GUIDE)
+    return drawn.add_vline(0.5, line=GUIDE).update_layout(xaxis_range=[0.2, 1])
 
 
 def permutations(nulls: pd.DataFrame, tests: pd.DataFrame) -> go.Figure:

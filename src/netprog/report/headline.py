@@ -58,7 +58,9 @@ def write_headline(
             )
         genes = signatures[(signatures["method"] == lead) & is_gene(signatures)].drop_duplicates("gene").head(8)
         if lead in above and len(genes):
-            listed = ", ".join(genes["gene"] + " (" + genes["direction"] + ")")
+            listed = ", ".join(
+                genes["gene"] + " (" + (genes["layer"] + " ").replace("mrna ", "") + genes["direction"] + ")"
+            )
             caveat = "" if adds else " Treat them as leads only."
             lines.append(f"The genes that weigh most, up or down in patients who do worse: {listed}.{caveat}")
     if len(failed := metrics["method"][metrics["status"] != "ok"]):

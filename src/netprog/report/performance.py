@@ -29,7 +29,8 @@ def comparison(metrics: pd.DataFrame) -> go.Figure:
                 intervals(table, names, name=METRIC_NAMES[metric], marker_color=colour, marker_symbol=symbol)
             )
     drawn.add_vline(0.5, line=GUIDE, annotation_text="chance", annotation_position="top")
-    return drawn.update_layout(scattermode="group", scattergap=0.4, yaxis_autorange="reversed")
+    span = [min(0.45, metrics["ci_low"][metrics["metric"] != "brier"].min()) - 0.03, 1]
+    return drawn.update_layout(scattermode="group", scattergap=0.4, yaxis_autorange="reversed", xaxis_range=span)
 
 
 def _unit_square(x: str, y: str) -> go.Figure:
@@ -75,8 +76,6 @@ def risk_groups(curves: pd.DataFrame) -> go.Figure:
                 x=years, y=own["survival"], mode="lines", line={"shape": "hv", "color": colour}, name=group
             )
             at_risk = own["at_risk"].to_numpy()[np.searchsorted(years, ticks, side="right") - 1]
-            drawn.add_scatter(
-                x=ticks, y=[group] * len(ticks), text=at_risk.astype(str), mode="text", textfont_color=colour, yaxis="y2",
-                showlegend=False, hoverinfo="skip",
-            )  # fmt: skip
+            look = {"mode": "text", "textfont_color": colour, "showlegend": False, "hoverinfo": "skip"}
+            drawn.add_scatter(x=ticks, y=[group] * len(ticks), text=at_risk.astype(str), yaxis="y2", **look)
     return drawn

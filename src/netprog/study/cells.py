@@ -54,6 +54,8 @@ def to_numbers(
 
 def _respelt(cells: pa.ChunkedArray, place: Callable[[int], str], semicolons: bool) -> pa.Array:
     typed = text = to_text(cells).str.replace("\u2212", "-")
+    spaced = text.str.fullmatch(_GROUPED.format(" '") + r"(?:[.,]\d+)?")
+    text = text.mask(spaced, text.str.replace(" ", "").str.replace("'", ""))
 
     def refuse(wrong: pd.Series, why: str) -> None:
         if wrong.any():

@@ -106,6 +106,7 @@ class Downloads:
         pooch.get_logger().setLevel("ERROR")
         folder = Path(self.cache or pooch.os_cache("netprog")).expanduser() / folder_name
         for remote in remotes:
+            causes = []
             for url in remote.urls:
                 address = re.sub(r"^https://", f"{self.mirror.rstrip('/')}/", url) if self.mirror else url
                 store = pooch.Pooch(folder, "", {remote.name: remote.sha256}, {remote.name: address}, self.retries)
@@ -114,11 +115,11 @@ class Downloads:
                     store.fetch(remote.name, downloader=partial(_download, remote.name))
                     break
                 except (_Refused, ValueError, OSError) as error:
-                    cause = _cause(error)
+                    causes.append(_cause(error))
             else:
                 wanted = [other for other in remotes if other is remote or not (folder / other.name).exists()]
                 raise NetprogError(
-                    f"{remote.name} could not be downloaded ({cause}). Try again, leave a layer out with "
+                    f"{remote.name} could not be downloaded ({causes[0]}). Try again, leave a layer out with "
                     "`downloads.layers`, or fetch these files elsewhere and put them in place:\n"
                     + "\n".join(f"  {other.urls[0]}\n    as {folder / other.name}" for other in wanted)
                 )

@@ -51,6 +51,14 @@ class GeneNames:
     def coding(self) -> pd.Index:
         return pd.Index(self.table["symbol"][self.table["locus_type"] == "gene with protein product"])
 
+    def or_else(self, genes: pd.Index) -> Self:
+        """Without HGNC's table, these spellings are the standard, so that letter case still does not matter."""
+        if len(self.table):
+            return self
+        spellings = pd.Series(genes.str.rstrip(".").sort_values(), dtype="str")
+        symbols = spellings[~spellings.str.upper().duplicated()].to_frame("symbol")
+        return type(self)(symbols.reindex(columns=_HGNC_COLUMNS).astype("str"))
+
     def knows(self, name: str) -> bool:
         return name.upper() in self._current
 
@@ -69,17 +77,17 @@ class GeneNames:
         return [name if self._current.get(name) == name else resolve(name) for name in names]
 
     def _resolve(self, name: str, mostly_entrez: bool) -> tuple[str | None, str, str]:
-        parts = [_VERSIONED.sub(r"\1", part.strip()) for part in name.split("|")]
+        parts = [_VERSIONED.sub(r"\1", part.strip().removesuffix(".")) for part in name.split("|")]
         dated = _DATE.fullmatch(parts[0].upper()) and not mostly_entrez
         # An id beside the symbol is the more stable of the two.
         for part in parts[1:] + ([] if dated else parts[:1]):
             if symbol := self._current.get(part.upper()):
-                return symbol, "renamed", "current HGNC symbol"
+                return symbol, "renamed", "current symbol"
         if dated:
             return None, "dropped", "a spreadsheet turned the symbol into a date; restore it from the source"
         if parts[0].upper() in _NO_GENE or parts[0].lower().strip("_").replace(" ", "_") in SUMMARY_ROWS:
             return None, "dropped", "not a gene"
-        return parts[0], "kept" if self._current else "renamed", "not a known symbol or id"
+        return parts[0], "kept" if len(self.coding) else "renamed", "not a known symbol or id"
 
 
 def one_row_each(matrix: pd.DataFrame, names: GeneNames, source: str, intake: Intake, how: str) -> pd.DataFrame:

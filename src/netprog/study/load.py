@@ -102,7 +102,7 @@ def match_study(
     need_outcomes: bool = True,
 ) -> Study:
     """One primary tumour a patient, current symbols, expression on a log scale."""
-    intake = Intake()
+    intake, names = Intake(), names if network is None else names.or_else(network.genes)
     known = dict(raw.patients)
     samples = {}
     for layer, matrix in raw.layers.items():

@@ -105,9 +105,13 @@ def _find_header(table: Table) -> tuple[int, int, int | None]:
     first = next((row for row in rows if holds_data(row) and not _is_named(table, row)), len(table.head))
     above = [row for row in rows if row < first] or [first]  # samples may be named by numbers
     measures = next((row for row in above[1:] if positions(table.head[row][:9], synonyms.MEASURE)), None)
-    header = max((row for row in reversed(above) if row != measures), key=lambda row: len(set(table.head[row]) - {""}))
+    header = max(
+        (row for row in reversed(above) if row != measures),
+        key=lambda row: (filled[row] > 0.5 * max(filled) and _is_named(table, row), len(set(table.head[row]) - {""})),
+    )
     # Rows of missing values may come before the first numbers; rows of units or of groups are no data.
-    words = [row for row in above if any(clean(cell) and not _is_number(cell) for cell in table.head[row][2:200])]
+    cells = {row: [cell for cell in table.head[row][1:200] if clean(cell)] for row in above}
+    words = [row for row in above if cells[row] and not any(map(_is_number, cells[row]))]
     return header, max(header, measures or 0, *words) + 1, measures
 
 
@@ -144,6 +148,8 @@ def _find_layout(table: Table, is_sample: Recogniser, intake: Intake) -> _Layout
         intake.note(table.path.name, "file", [table.path.name], "read", f"the {chosen} columns")
     unused = [header[column] for column in sorted(skipped - set(labels)) if header[column]]
     intake.note(table.path.name, "column", unused, "ignored", "annotation, not measurements")
+    if any(re.fullmatch(r"-?\d+[.,]\d*[1-9]", cells[labels[0]]) for cells in rows) and not named:
+        raise NetprogError(f"{table.path} has no column of names: put genes or samples in its first column.")
     if not values:
         raise NetprogError(f"{table.path} has no columns of numbers, only {examples(header)}: give a matrix.")
     return _Layout(header, first_row, labels, values)

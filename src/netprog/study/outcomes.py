@@ -61,7 +61,9 @@ def _parse(column: str) -> tuple[str, str | None, list[str]]:
     words = slug(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", column)).split("_")
     filler = [*DAYS_IN, "time", "times", "status", "event", "events", "indicator", "in", "to"]
     subject = "_".join(word for word in words if word not in filler)
-    return subject, next((word for word in words if word in DAYS_IN), None), words
+    # A single letter is a unit only at the end, and a name with two units states none.
+    units = {DAYS_IN[word]: word for word in words if word in DAYS_IN and (len(word) > 1 or word == words[-1])}
+    return subject, units.popitem()[1] if len(units) == 1 else None, words
 
 
 def _is_time(column: str) -> bool:

@@ -74,7 +74,7 @@ def read_network(files: Files, names: GeneNames, min_score: float | None, intake
     genes = pd.concat([edges.iloc[:, 0], edges.iloc[:, 1]], ignore_index=True)
     if "protein_names" in files.paths:  # STRING lists protein ids, and their genes in a second file
         genes = genes.map(dict(Table(files.paths["protein_names"]).text(0, [0, 1]).to_numpy())).fillna(genes)
-    genes = _current(genes, names, path.name, intake)
+    genes = _current(genes, names.or_else(pd.Index(genes.dropna().unique())), path.name, intake)
     named = genes.notna().to_numpy().reshape(2, -1).all(axis=0)
     network = Network.from_edges(genes[: len(edges)][named], genes[len(edges) :][named])
     if not network.adjacency.nnz:

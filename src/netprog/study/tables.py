@@ -31,6 +31,7 @@ MAX_CELLS = 1_000_000_000
 MAX_WORKBOOK_BYTES = 1 << 30
 _BLOCK_BYTES = 4 << 20
 _HEAD_ROWS = 40
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _DAMAGE = (OSError, EOFError, zlib.error, LZMAError, zipfile.BadZipFile, tarfile.TarError, csv.Error, UnicodeError)
 
 
@@ -78,7 +79,8 @@ class Table:
             yield raw, compr[infer_compression(self._text_path.name)](raw, mode="rb", **self._member)
 
     def _first_lines(self, start: bytes, whole: bool) -> list[str]:
-        guess = charset_normalizer.from_bytes(start, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        matches = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS, threshold=1, enable_fallback=False)
+        guess = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         text = str(guess or "")
         if start and (guess is None or re.match(r"\s*(<[!?h]|%PDF|\{)|PK\x03", text, re.IGNORECASE)):
             raise NetprogError(
@@ -86,7 +88,7 @@ class Table:
                 "download it again, or save it as TSV, CSV, Parquet or xlsx with that ending."
             )
         self._encoding = guess.encoding if guess else "utf_8"
-        lines, wanted = [], _HEAD_ROWS
+        lines, wanted = list[str](), _HEAD_ROWS
         for line in io.StringIO(text, newline=None):
             if not wanted or len(lines) > 20 * _HEAD_ROWS or not (whole or line.endswith("\n")):
                 break
@@ -201,7 +203,7 @@ def _parquet_to_text(source: Path, target: Path) -> None:
 def _workbook_to_text(source: Path, target: Path) -> None:
     with zipfile.ZipFile(source) as archive:
         limit(source, sum(part.file_size for part in archive.infolist()), MAX_WORKBOOK_BYTES, "bytes unpacked")
-    rows = CalamineWorkbook.from_path(source).get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_path(source, load_merged_cells=False).get_sheet_by_index(0).to_python()
     with target.open("w", encoding="utf-8", newline="") as sink:
         csv.writer(sink, delimiter="\t").writerows(
             [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row] for row in rows

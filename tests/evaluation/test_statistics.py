@@ -1,0 +1,85 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import fisher_exact, ttest_1samp
+from sklearn.metrics import roc_auc_score
+from sksurv import metrics as oracle
+from sksurv.compare import compare_survival
+from sksurv.nonparametric import kaplan_meier_estimator
+from statsmodels.stats.multitest import multipletests
+
+from netprog.biology.enrichment import over_representation
+from netprog.biology.survival import curve_table, log_rank
+from netprog.evaluation import metrics
+from netprog.evaluation.comparison import overlap
+from netprog.evaluation.diagnostics import cox_table
+from netprog.evaluation.intervals import across_folds
+from netprog.outcome import labels_at, make_outcome
+
+
+@pytest.fixture(params=range(4))
+def sample(request):
+    """Tied times and tied risks."""
+    rng = np.random.default_rng(request.param)
+    risk = rng.normal(size=150).round(1)
+    death, contact = rng.exponential(700 * np.exp(-risk)), rng.uniform(50, 2000, 150)
+    return make_outcome(death < contact, 20 * np.ceil(np.minimum(death, contact) / 20)), risk
+
+
+def test_metrics_equal_their_oracles(sample):
+    y, risk = sample
+    followed, labels, chance = metrics.censoring_curve(y), labels_at(y, 1), 1 / (1 + np.exp(-risk))
+    assert metrics.auc(y, risk, 1) == pytest.approx(roc_auc_score(labels[labels >= 0], risk[labels >= 0]))
+    assert metrics.auc(y, risk, 1, followed) == pytest.approx(oracle.cumulative_dynamic_auc(y, y, risk, 365.25)[0][0])
+    assert metrics.c_index(y, risk) == pytest.approx(oracle.concordance_index_censored(y["event"], y["time"], risk)[0])
+    assert metrics.c_index(y, risk, followed, 900) == pytest.approx(oracle.concordance_index_ipcw(y, y, risk, 900)[0])
+    assert metrics.brier(y, chance, 1, followed) == pytest.approx(oracle.brier_score(y, y, 1 - chance, 365.25)[1][0])
+
+
+def test_curves_and_log_rank_equal_scikit_survivals(sample):
+    y, risk = sample
+    curve = curve_table(y["event"], y["time"])
+    np.testing.assert_allclose(curve["survival"][1:], kaplan_meier_estimator(y["event"], y["time"])[1])
+    assert curve["at_risk"].tolist() == [(y["time"] > day).sum() for day in curve["days"]]
+    assert log_rank(y["event"], y["time"], risk > 1) == pytest.approx(compare_survival(y, risk > 1)[1])
+
+
+def test_intervals_allow_for_the_overlap_of_folds():
+    values = np.random.default_rng(0).normal(0.02, 0.05, 10)
+    plain, found = ttest_1samp(values, 0).confidence_interval(), across_folds(values, 10)
+    assert found["ci_high"] - found["ci_low"] == pytest.approx((plain.high - plain.low) * np.sqrt(1 + 10 / 9))
+    repeated = across_folds(np.tile(values, 100), 10)
+    assert repeated["ci_high"] - repeated["ci_low"] > 0.5 * (found["ci_high"] - found["ci_low"])
+
+
+def test_the_cox_table_recovers_a_hazard_ratio_and_flags_a_changing_one():
+    rng = np.random.default_rng(0)
+    terms = pd.DataFrame({"steady": rng.normal(size=1000), "changing": rng.integers(2, size=1000)})
+    time = (rng.exponential(size=1000) * np.exp(-0.7 * terms["steady"])) ** np.where(terms["changing"], 1.4, 1)
+    outcomes = pd.DataFrame({"event": True, "time": time, "fold": np.arange(1000) % 5})
+    assert cox_table(terms, outcomes)["proportional_p"][1] < 0.001
+    kept = terms["changing"] == 0
+    steady = cox_table(terms[kept], outcomes[kept]).iloc[0]
+    assert steady["ci_low"] < np.exp(0.7) < steady["ci_high"] and steady["proportional_p"] > 0.01
+
+
+def test_overlap_beyond_chance():
+    rng = np.random.default_rng(0)
+    random = [overlap(*(set(rng.choice(300, 100, replace=False)) for _ in "ab"), 300) for _ in range(100)]
+    assert pd.DataFrame(random)["beyond_chance"].mean() == pytest.approx(0, abs=0.02)
+    assert overlap({"a", "b"}, {"a", "b"}, 300)["beyond_chance"] == 1
+
+
+def test_enrichment_equals_fishers_test_and_hubs_do_not_fool_the_matched_null():
+    degree = pd.Series([100] * 40 + [2] * 460, [f"G{number}" for number in range(500)])
+    genes = degree.index
+    sets = {"hubs": genes[:40:2], "real": genes[100:112], "absent": genes[300:320], "tiny": genes[:2]}
+    members = pd.DataFrame(
+        [(name, gene) for name, own in sets.items() for gene in [*own, "unmeasured"]], columns=["set", "gene"]
+    )
+    table = over_representation(pd.Series([*genes[:20], *genes[100:110]]), members, degree, (5, 100)).set_index("set")
+    assert table.index.tolist() == ["real", "hubs"]
+    assert table["p_value"]["hubs"] == pytest.approx(fisher_exact([[10, 10], [20, 460]], "greater").pvalue)
+    np.testing.assert_allclose(table["fdr"], multipletests([*table["p_value"], 1], method="fdr_bh")[1][:2])
+    assert table["p_value_by_degree"]["hubs"] == pytest.approx(fisher_exact([[10, 10], [10, 10]], "greater").pvalue)
+    assert table["p_value"]["hubs"] < 1e-6 and table["p_value_by_degree"]["real"] < 1e-6

@@ -1,0 +1,95 @@
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from scipy.stats import ttest_ind
+from support import random_network
+
+from netprog import GanPageRank, NetprogError, Network
+from netprog.methods import gan
+from netprog.methods.classifiers import fit_mlp
+from netprog.methods.cohort import t_test
+from netprog.methods.pagerank import pagerank
+
+softplus = torch.nn.functional.softplus
+
+
+def test_the_sparse_generator_equals_the_dense_formula():
+    adjacency = random_network(30, 80).adjacency
+    rows, columns = adjacency.tocoo().coords
+    torch.manual_seed(0)
+    dense, noise, upstream = torch.randn(30, 30, requires_grad=True), torch.randn(3, 30), torch.randn(3, 30)
+    expected = torch.relu(noise @ (torch.tensor(adjacency.toarray()) * dense * dense.T))
+    generator = gan.Generator(adjacency, dense.detach()[rows, columns])
+    found = generator(noise)
+    torch.autograd.backward([found, expected], [upstream, upstream])
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(generator.weights.grad, dense.grad[rows, columns])
+    assert dense.grad.count_nonzero() <= adjacency.nnz
+
+
+def test_the_discriminator_steps_as_autograd_and_adam_do(monkeypatch):
+    monkeypatch.setattr(gan, "_BLOCK_WEIGHTS", 100)
+    torch.manual_seed(0)
+    first, second = torch.randn(16, 20, requires_grad=True), torch.randn(16, requires_grad=True)
+    ours = gan.Discriminator(first.detach().clone(), second.detach().clone(), 0.01)
+    adam = torch.optim.Adam([first, second], 0.01)
+    for real, fake in 0.1 * torch.randn(5, 2, 20):
+        adam.zero_grad()
+        (softplus(-torch.relu(first @ real) @ second) + softplus(torch.relu(first @ fake) @ second)).backward()
+        adam.step()
+        fooling = fake.clone().requires_grad_()
+        softplus(-torch.relu(first @ fooling) @ second).backward()
+        torch.testing.assert_close(ours.learn(real, fake)[1], fooling.grad)
+        torch.testing.assert_close(torch.cat(ours.blocks), first.detach())
+
+
+def test_a_missing_device_is_explained(study):
+    with pytest.raises(NetprogError, match="cannot use the device"):
+        GanPageRank(study.network, device="cuda:99").fit(study.X, study.y)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_pagerank_equals_networkx(seed):
+    links = random_network(50, 60, seed).adjacency.astype(float)
+    links.data = np.random.default_rng(seed).random(links.nnz).round(1)
+    expected = nx.pagerank(nx.from_scipy_sparse_array(links, create_using=nx.DiGraph), 0.7, tol=1e-13, max_iter=999)
+    np.testing.assert_allclose(pagerank(links, links.data, 0.7), list(expected.values()), atol=1e-10)
+
+
+def test_t_equals_scipy_and_is_zero_where_undefined():
+    values, poor = np.random.default_rng(0).normal(size=(20, 5)), np.arange(20) < 8
+    values[3, 0], values[:, 4] = np.nan, 1
+    expected = ttest_ind(values[poor, :4], values[~poor, :4], nan_policy="omit").statistic
+    np.testing.assert_allclose(t_test(values, poor), [*expected, 0])
+
+
+def test_subnetworks_keep_both_or_either_end():
+    network = Network.from_edges(list("ABCBA"), list("BCDAA"))
+    assert network.edges.T.tolist() == [[0, 1], [1, 2], [2, 3]]
+    assert network.among(["A", "B", "D"]).degree.tolist() == [1, 1, 0]
+    assert network.around(["B"]).genes.tolist() == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rewiring_keeps_every_degree_and_few_edges(seed):
+    network = random_network(200, 601, seed)
+    rewired = network.rewired(seed)
+    assert rewired.genes.equals(network.genes) and (rewired.degree == network.degree).all()
+    assert rewired.adjacency.multiply(network.adjacency).nnz < 0.1 * network.adjacency.nnz
+
+
+def test_a_genes_layers_are_its_own_or_its_neighbours():
+    scores = pd.DataFrame({"mrna": [9, 8, 0, 1, 1, np.nan], "cna": [9, 0, 8, 1, 1, 1]}, index=list("ABCDEF"))
+    network = Network.from_edges(list("ABBCB"), list("BDEEF"))
+    layers = GanPageRank(n_seed_genes=2)._layers(scores, network)
+    assert layers.astype(int).to_numpy().tolist() == [[1, 1], [1, 0], [0, 1], [1, 0], [1, 1], [0, 1]]
+
+
+def test_a_strong_penalty_never_gives_a_constant_risk():
+    rng = np.random.default_rng(0)
+    values, poor = rng.normal(size=(20, 5)), np.arange(20) < 10
+    values[poor, 0] += 2
+    risk = fit_mlp(values, poor, [5], [200], 0).risk(values)
+    assert risk[poor].mean() - risk[~poor].mean() > 0.05

@@ -1,0 +1,69 @@
+"""The wheel, the console script and the notebooks."""
+
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from support import PROJECT, QUICK, command, read
+
+from netprog.study.simulate import write_simulation
+
+PYTHON = Path(sys.executable).name
+
+
+def test_the_wheel_runs_outside_the_checkout_and_holds_no_credentials(tmp_path):
+    source = tmp_path / "source"
+    for name in ("src", "conf"):
+        shutil.copytree(PROJECT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(PROJECT / name, source)
+    (source / "conf/local/credentials.yml").write_text("storage: {secret: hush}")
+    assert command(PYTHON, "-m", "build", "--no-isolation", cwd=source).returncode == 0
+    with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
+        assert not [name for name in wheel.namelist() if "local" in name or "credentials" in name]
+        wheel.extractall(site := tmp_path / "site")
+
+    installed = {"cwd": tmp_path, "env": {"PYTHONPATH": str(site)}}
+    assert command(PYTHON, "-c", "import netprog; print(netprog.__file__)", **installed).stdout.startswith(str(site))
+    run = command("netprog", "run", "--params", QUICK, **installed)
+    assert run.returncode == 0 and "SIMULATED" in run.stdout, run.stderr
+    report = Path(run.stdout.splitlines()[-1].removeprefix("Report: "))
+    assert report.is_file() and report.is_relative_to(tmp_path / "netprog-results")
+
+    new = write_simulation(tmp_path / "new", patients=40, seed=3)[0]
+    predict = command(
+        "netprog",
+        "predict",
+        "--model",
+        report.with_name("model_network_cox.npz"),
+        "--study",
+        new,
+        "--out",
+        "p",
+        **installed,
+    )
+    assert "External validation on 40 patients" in predict.stdout, predict.stderr
+    assert len(read(next(tmp_path.glob("p/simulated/2*")), "predictions")) == 40
+
+
+def test_help_imports_nothing_heavy():
+    imports = command("netprog", "--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "predict" in imports.stdout
+    assert not {"numpy", "pandas", "kedro", "torch"} & set(imports.stderr.split())
+
+
+def test_the_benchmark_reports_time_and_memory():
+    rows = command("netprog", "benchmark", "--patients", 60, "--genes", 200, "--methods", "cpr", "--interfaces", "api")
+    _, what, seconds, gigabytes = rows.stdout.splitlines()[-1].split("\t")
+    assert what == "fit cpr" and float(seconds) > 0 and float(gigabytes) > 0
+
+
+@pytest.mark.parametrize("name", ["exploring_a_run", "python_api"])
+def test_notebooks(name):
+    notebook = nbformat.read(PROJECT / f"notebooks/{name}.ipynb", 4)
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": PROJECT / "notebooks"}}).execute()
+    assert notebook.cells[-1].outputs

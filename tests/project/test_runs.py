@@ -1,0 +1,165 @@
+"""Kedro runs and the catalog."""
+
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from kedro.framework.session import KedroSession
+from kedro.framework.startup import bootstrap_project
+from support import PROJECT, QUICK, command, read, run_here
+
+import netprog
+from netprog import NetprogError
+from netprog.methods.registry import make_method
+from netprog.parameters import METHOD_PARAMETERS
+from netprog.pipeline_registry import STAGES, register_pipelines
+from netprog.storage.datasets import RunDataset
+
+
+@pytest.fixture(scope="module")
+def given(folders, tmp_path_factory):
+    return {"study": folders[0], "reference": folders[1], "storage": tmp_path_factory.mktemp("storage")}
+
+
+@pytest.fixture(scope="module")
+def first(given):
+    return run_here(**given)
+
+
+@pytest.fixture
+def copied(first, tmp_path):
+    """A storage root that holds only the first run."""
+    shutil.copytree(first, tmp_path / "team/simulated" / first.name)
+    return tmp_path / "team"
+
+
+@pytest.mark.parametrize("name", ["gves", "gves_signed", "gan_pagerank", "network_cox"])
+def test_the_pipeline_equals_the_estimator(first, study, name):
+    parameters = json.loads((first / "run.json").read_text())["parameters"][name.removesuffix("_signed")]
+    fitted = make_method(name, {"network": study.network, "horizon_years": 2}, **parameters).fit(study.X, study.y)
+    pd.testing.assert_frame_equal(read(first, f"signature_{name}"), fitted.signature_, check_dtype=False)
+    stored = netprog.load_model(first / f"model_{name}.npz")
+    np.testing.assert_allclose(stored.predictor.risk(study.X), fitted.predict(study.X), atol=1e-6)
+
+
+def test_the_run_says_what_made_it(first):
+    record = json.loads((first / "run.json").read_text())
+    assert record["status"] == "finished" and len(record["inputs"]["study"]["mrna.tsv"]) == 64
+    assert all((first / file).is_file() for file in record["made"].values())
+    assert read(first, "enrichment").query("method == 'network_cox'")["set"].iloc[0].startswith("SIMULATED planted")
+
+
+def test_defaults_are_the_estimators():
+    defaults = yaml.safe_load((PROJECT / "conf/base/parameters.yml").read_text())
+    for section in METHOD_PARAMETERS:
+        own = json.loads(json.dumps(make_method(section).get_params()))
+        assert defaults[section] == {name: own[name] for name in METHOD_PARAMETERS[section]}
+
+
+def test_named_pipelines_need_only_input_files():
+    for name, pipeline in register_pipelines().items():
+        free = {dataset for dataset in pipeline.inputs() if not dataset.startswith("params:")}
+        assert free <= {"study_files", "reference_files", "prior_files", "model_file", "fit_cache", "run_record"}, name
+
+
+@pytest.mark.parametrize("stage", STAGES[1:])
+def test_each_stage_runs_alone_without_the_study_files_and_gives_the_same(first, copied, given, stage):
+    again = run_here(tags=stage, storage=copied, study="gone/simulated", reference=given["reference"])
+    assert again != first and set(json.loads((again / "run.json").read_text())["read"].values()) == {first.name}
+    for table in again.glob("*.tsv"):
+        assert table.read_text() == (first / table.name).read_text(), table.name
+
+
+def test_a_stage_refuses_intermediates_from_other_inputs_or_parameters(copied, given, other_folder):
+    same = given | {"storage": copied}
+    for changes, message in [
+        ({"study": other_folder}, "other `study` files"),
+        ({"study": "gone/another", "cohort": "simulated"}, "other `study` files"),
+        ({"horizon_years": 3}, "`horizon_years` = 2.0, not 3.0"),
+        ({"settings": f"{QUICK},gves.ratio=0.3"}, "`gves.ratio` = 0.2, not 0.3"),
+        ({"cohort": "new"}, "has no stored"),
+    ]:
+        with pytest.raises(NetprogError, match=message):
+            run_here(tags="gves", **same | changes)
+    assert len(read(run_here(tags="gves", settings=f"{QUICK},gves.n_genes=7", **same), "signature_gves")) == 7
+
+
+def test_two_studies_under_one_name_must_be_told_apart(first, copied, given, other_folder):
+    run_here(pipeline="preprocessing", **given | {"storage": copied, "study": other_folder})
+    teammate = {"tags": "network_reconstruction", "storage": copied, "study": "gone/simulated"}
+    with pytest.raises(NetprogError, match="choose one with `from_run`"):
+        run_here(**teammate)
+    record = json.loads((run_here(**teammate, from_run=first.name) / "run.json").read_text())
+    assert record["read"]["study"] == first.name
+
+
+def test_earlier_versions_load_and_unfinished_ones_do_not(first, copied, given):
+    later = run_here(pipeline="preprocessing", horizon_years=3, **given | {"storage": copied})
+    shutil.copytree(later, cut := later.with_name("9999"))
+    (cut / ".records/labels.tsv.json").unlink()
+    (cut / "labels.tsv").write_text("patient\tlabel\n")
+    bootstrap_project(PROJECT)
+    with KedroSession.create(PROJECT, runtime_params={"storage": str(copied)}) as session:
+        catalog = session.load_context().catalog
+    assert catalog.load("labels")["label"].tolist() == read(later, "labels")["label"].tolist()
+    assert catalog.load("labels", version=first.name)["label"].tolist() == read(first, "labels")["label"].tolist()
+    assert catalog.get("metrics").preview()["columns"][:3] == ["method", "metric", "value"]
+    assert isinstance(catalog.get("figure_roc"), RunDataset) and catalog.get("figure_roc").preview()["data"]
+
+
+def test_a_prior_is_learnt_stored_and_reused(given, other_folder, tmp_path):
+    options = given | {"storage": tmp_path, "pipeline": "modelling"}
+    learnt = run_here(prior=other_folder, **options)
+    reused = run_here(prior=learnt / "prior.npz", **options)
+    pd.testing.assert_frame_equal(read(learnt, "signature_network_cox"), read(reused, "signature_network_cox"))
+    with pytest.raises(NetprogError, match="prior was learnt from"):
+        run_here(prior=given["study"], **options)
+
+
+@pytest.mark.parametrize("name", ["network_cox", "gan_pagerank"])
+def test_one_patient_without_outcomes_gets_the_risk_they_get_in_a_cohort(first, other_folder, tmp_path, name):
+    options = {"pipeline": "prediction", "model": first / f"model_{name}.npz", "storage": tmp_path}
+    cohort = run_here(study=other_folder, **options)
+    assert read(cohort, "metrics").set_index("metric")["value"]["c_index"] > 0.55
+    (alone := tmp_path / "alone").mkdir()
+    patient = "SIMULATED-1-00002"
+    for path in other_folder.iterdir():
+        table = pd.read_csv(path, sep="\t", index_col=0)
+        table = table.loc[[patient], ["age", "sex", "stage"]] if path.stem == "clinical" else table.filter([patient])
+        if table.size:
+            table.to_csv(alone / path.name, sep="\t")
+    (found,) = read(run_here(study=alone, **options), "predictions").itertuples()
+    assert found.risk == pytest.approx(read(cohort, "predictions").set_index("patient")["risk"][patient], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("gves.ration=0.3", "no parameter `gves.ration`: did you mean `gves.ratio`"),
+        ("endpoint=PFI", "did you mean `intake.endpoint`"),
+        ("gves.ratio=2", "`gves.ratio` cannot be 2"),
+        ("evaluation.methods=gves+cpx", "there is no method 'cpx'"),
+        ("gan_pagerank.min_hits=9", "lower `gan_pagerank.min_hits`"),
+    ],
+)
+def test_bad_parameters_are_refused(tmp_path, setting, message):
+    with pytest.raises(NetprogError, match=message):
+        run_here(settings=setting, storage=tmp_path)
+
+
+def test_local_parameters_apply_under_an_environment(given, tmp_path):
+    conf = shutil.copytree(PROJECT / "conf", tmp_path / "conf")
+    (conf / "local/parameters.yml").write_text("seed: 5\nintake: {endpoint: os}\n")
+    folder = run_here(env="lgg", conf=conf, pipeline="ingestion", **given | {"storage": tmp_path})
+    parameters = json.loads((folder / "run.json").read_text())["parameters"]
+    assert (parameters["seed"], parameters["horizon_years"], folder.parent.name) == (5, 3, "lgg")
+
+
+def test_an_error_is_one_sentence_without_a_traceback(given, tmp_path):
+    inputs = f"study={given['study']},reference={given['reference']},storage={tmp_path}"
+    failed = command("kedro", "run", "--pipeline", "gves", "--params", f"{inputs},horizon_years=0.001")
+    assert failed.returncode == 1 and "Traceback" not in failed.stdout + failed.stderr
+    assert failed.stderr.splitlines()[-1].startswith("Error: At a horizon of 0.001 years there are 90 good and 0 poor")

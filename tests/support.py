@@ -1,0 +1,69 @@
+"""Small builders that many tests use."""
+
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from netprog.methods.registry import make_method
+from netprog.network import Network
+
+PROJECT = Path(__file__).parents[1]
+# Enough for a whole run in seconds.
+QUICK = (
+    "evaluation.folds=3,evaluation.methods=network_cox+clinical_cox,gan_pagerank.repeats=2,gan_pagerank.min_hits=1,"
+    "gan_pagerank.epochs=1,gan_pagerank.n_genes=30,gves.n_genes=20,gves.n_trees=20,compute.workers=1"
+)
+_SMALL = {
+    "n_trees": 20, "n_genes": 25, "n_seed_genes": 30, "repeats": 2, "min_hits": 1, "epochs": 1, "hidden_units": [5],
+    "alphas": [100], "min_size": 4, "min_correlation": 0.2, "inflation": 2, "walks_per_gene": 4, "n_features": 20,
+}  # fmt: skip
+
+
+def small_method(name, study, **context):
+    return make_method(name, {"network": study.network, "horizon_years": 2, **_SMALL, **context})
+
+
+def random_network(genes, edges, seed=0):
+    names = np.array([f"G{number:03}" for number in range(genes)])
+    return Network.from_edges(*names[np.random.default_rng(seed).integers(genes, size=(2, edges))], names)
+
+
+def command(program, *arguments, cwd=PROJECT, env=None, wait=True):
+    """Run one of this environment's programs as a user would."""
+    line = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
+    options = {"cwd": cwd, "env": os.environ | {"COLUMNS": "250"} | (env or {}), "text": True}
+    if wait:
+        return subprocess.run(line, capture_output=True, timeout=600, **options)
+    return subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True, **options)
+
+
+def run_here(*, pipeline=None, tags=None, env="base", conf=PROJECT / "conf", settings=QUICK, **parameters):
+    """A Kedro run in this process, which saves the imports. Returns the run's folder."""
+    from kedro.framework.session import KedroSession
+    from kedro.framework.startup import bootstrap_project
+    from omegaconf import OmegaConf
+
+    from netprog.config import cohort_root
+
+    bootstrap_project(PROJECT)
+    given = OmegaConf.to_container(OmegaConf.from_dotlist(settings.split(",")))
+    given |= {name: str(value) if isinstance(value, Path) else value for name, value in parameters.items()}
+    with KedroSession.create(PROJECT, env=env, runtime_params=given, conf_source=str(conf)) as session:
+        session.run(pipeline_names=pipeline and [pipeline], tags=tags and [tags])
+        root = cohort_root(session.load_context().params)
+        return next(Path(root).glob(f"{session.session_id}-*")) if "://" not in root else root
+
+
+def read(folder, name):
+    return pd.read_csv(Path(folder) / f"{name}.tsv", sep="\t", float_precision="round_trip")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
