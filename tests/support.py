@@ -60,7 +60,7 @@ def run_here(*, pipeline=None, tags=None, env="base", conf=PROJECT / "conf", set
 
 
 def read(folder, name):
-    return pd.read_csv(Path(folder) / f"{name}.tsv", sep="\t", float_precision="round_trip")
+    return pd.read_csv(Path(folder) / f"{name}.tsv", sep="\t")
 
 
 def free_port():

@@ -57,7 +57,7 @@ gan_losses: {<<: *feature, type: netprog.storage.datasets.TableDataset, file: ga
 "signature_{method}": {<<: *feature, type: netprog.storage.datasets.TableDataset, file: "signature_{method}.tsv"}
 signatures: {<<: *feature, type: netprog.storage.datasets.ArchiveDataset, file: steps/signatures.npz}
 
-prior: {<<: *model, type: netprog.storage.datasets.ArchiveDataset, file: prior.npz}
+prior: {<<: *feature, type: netprog.storage.datasets.ArchiveDataset, file: prior.npz}
 "model_{method}": {<<: *model, type: netprog.storage.datasets.ArchiveDataset, file: "model_{method}.npz"}
 
 predictions: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: predictions.tsv}

@@ -27,7 +27,7 @@ class ConfigLoader(OmegaConfigLoader):
                 "root": cohort_root(self._parameters),
                 "inputs": {name: self._parameters[name] for name in _INPUTS},
             }
-            OmegaConf.register_new_resolver("netprog", values.__getitem__, replace=True)
+            OmegaConf.register_resolver("netprog", lambda name: values[name], replace=True)
         return super().__getitem__(key)
 
     @cached_property

@@ -4,6 +4,7 @@ import json
 import logging
 import platform
 import re
+import sys
 import time
 from importlib.metadata import version as installed
 from secrets import token_hex
@@ -16,7 +17,7 @@ from kedro.pipeline import Pipeline
 import netprog
 from netprog.config import cohort_root
 from netprog.digest import LIBRARIES, code_version
-from netprog.errors import NetprogError
+from netprog.errors import NetprogError, showing_user_errors
 from netprog.parallel import connect
 from netprog.storage.archive import FORMAT
 from netprog.storage.datasets import RunDataset
@@ -34,6 +35,7 @@ class RunHooks:
         logging.getLogger("netprog").setLevel(logging.INFO)
         for name in ("kedro.io", "kedro.runner", "kedro.pipeline.node", "kedro.validation"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
+        sys.excepthook = showing_user_errors(sys.excepthook)
 
     @hook_impl
     def before_pipeline_run(self, run_params: dict[str, Any], pipeline: Pipeline, catalog: Any) -> None:

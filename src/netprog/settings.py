@@ -1,14 +1,9 @@
 """Kedro's settings for this project."""
 
-import sys
-
 from netprog.config import ConfigLoader
-from netprog.errors import showing_user_errors
 from netprog.hooks import RunHooks
 
 CONFIG_LOADER_CLASS = ConfigLoader
 CONFIG_LOADER_ARGS = {"base_env": "base", "default_run_env": "base", "merge_strategy": {"parameters": "soft"}}
 HOOKS = (RunHooks(),)
 DISABLE_HOOKS_FOR_PLUGINS = ("kedro-telemetry",)
-
-sys.excepthook = showing_user_errors(sys.excepthook)

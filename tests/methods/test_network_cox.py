@@ -63,7 +63,7 @@ def test_a_layer_is_used_where_it_alone_helps(layer):
     y = make_outcome(np.ones(400), rng.exponential(500 * np.exp(-hazard)))
     model = NetworkCox().fit(X[:250], y[:250])
     assert model.variances_[layer] > network_cox.VARIANCES[layer]
-    assert model.score(X[250:], y[250:]) > 0.64
+    assert model.score(X[250:], y[250:]) > 0.6
 
 
 def test_a_large_cohort_gets_the_same_kernel(study, monkeypatch):

@@ -24,7 +24,7 @@ def test_a_teammate_runs_a_stage_from_s3(folders, tmp_path):
     server.start()
     try:
         login = {"key": "test", "secret": "hush-hush", "endpoint_url": f"http://127.0.0.1:{port}"}
-        login["client_kwargs"] = {"region_name": "us-east-1"}
+        login["client_kwargs"] = {"region_name": "eu-west-1"}
         bucket = S3FileSystem(**login, use_listings_cache=False)
         bucket.mkdir("team")
         conf = shutil.copytree(PROJECT / "conf", tmp_path / "conf")

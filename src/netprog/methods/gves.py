@@ -63,7 +63,7 @@ class GVES(TwoClassMethod):
     def group(self, cohort: Cohort) -> pd.DataFrame:
         groups, points = group_patients(cohort.values, self.max_groups, self._seed())
         columns = {"group": groups + 1, "pc1": points[:, 0], "pc2": points[:, 1], "poor": cohort.poor}
-        return pd.DataFrame(columns, cohort.layers[cohort.layer].index)
+        return pd.DataFrame({"patient": cohort.layers[cohort.layer].index, **columns})
 
     def rank_by_vectors(
         self, cohort: Cohort, scores: pd.DataFrame, subnetwork: Network, groups: pd.DataFrame

@@ -45,7 +45,7 @@ def write_headline(
         for test in permutation_tests[permutation_tests["method"] == lead].itertuples():
             lines.append(f"Against {test.permutations} permutations of the outcomes, p = {test.p_value:.2g}.")
         paired = differences.query("method == @lead and versus == 'clinical_cox' and metric == @metric")
-        adds = bool((paired["ci_low"] > 0).any())
+        adds = lead in above and (paired["ci_low"] > 0).any()
         for pair in paired.itertuples():
             verdict = "beats" if adds else "is worse than" if pair.ci_high < 0 else "does not clearly beat"
             lines.append(

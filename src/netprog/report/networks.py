@@ -58,7 +58,7 @@ def network_figure(graph: Any) -> go.Figure:
     heights = [y for _, y in places.values()] or [0]
     drawn = figure(height=int(140 + 36 * np.ptp(heights)), xaxis=hidden, yaxis=hidden, hovermode="closest")
     ends = np.reshape([[places[a], places[b], [np.nan] * 2] for a, b in graph.edges], (-1, 2))
-    line = {"color": f"rgba(90,90,90,{np.clip(80 / max(len(graph.edges), 1), 0.06, 0.6):.2f})", "width": 1}
+    line = {"color": f"rgba(90,90,90,{np.clip(80 / max(len(graph.edges), 1), 0.14, 0.6):.2f})", "width": 1}
     drawn.add_scatter(x=ends[:, 0], y=ends[:, 1], mode="lines", line=line, hoverinfo="skip", showlegend=False)
     kinds: dict[tuple[str, str], list[str]] = {}
     for gene, node in graph.nodes.items():

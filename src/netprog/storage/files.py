@@ -77,7 +77,5 @@ def write_table(table: pd.DataFrame, file: IO[bytes]) -> None:
 
 
 def read_table(file: IO[bytes]) -> pd.DataFrame:
-    table = pd.read_csv(
-        file, sep="\t", dtype=_TEXT_COLUMNS, keep_default_na=False, na_values=[""], float_precision="round_trip"
-    )
+    table = pd.read_csv(file, sep="\t", dtype=_TEXT_COLUMNS, keep_default_na=False, na_values=[""])
     return _map_text(table, "^'", "") if len(table) else table

@@ -203,7 +203,7 @@ def _parquet_to_text(source: Path, target: Path) -> None:
 def _workbook_to_text(source: Path, target: Path) -> None:
     with zipfile.ZipFile(source) as archive:
         limit(source, sum(part.file_size for part in archive.infolist()), MAX_WORKBOOK_BYTES, "bytes unpacked")
-    rows = CalamineWorkbook.from_path(source, load_merged_cells=False).get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_path(source).get_sheet_by_index(0, load_merged_cells=False).to_python()
     with target.open("w", encoding="utf-8", newline="") as sink:
         csv.writer(sink, delimiter="\t").writerows(
             [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row] for row in rows
