@@ -47,7 +47,7 @@ new_study: {<<: *primary, type: netprog.storage.datasets.ArchiveDataset, file: s
 labels: {<<: *primary, type: netprog.storage.datasets.TableDataset, file: labels.tsv}
 intake: {<<: *primary, type: netprog.storage.datasets.TableDataset, file: intake.tsv}
 new_intake: {<<: *primary, type: netprog.storage.datasets.TableDataset, file: intake.tsv}
-splits: {<<: *primary, type: netprog.storage.datasets.TableDataset, file: splits.tsv}
+splits: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: splits.tsv}
 
 "gene_scores_{method}": {<<: *feature, type: netprog.storage.datasets.ArchiveDataset, file: "steps/gene_scores_{method}.npz"}
 "subnetwork_{method}": {<<: *feature, type: netprog.storage.datasets.ArchiveDataset, file: "steps/subnetwork_{method}.npz"}
@@ -55,7 +55,7 @@ splits: {<<: *primary, type: netprog.storage.datasets.TableDataset, file: splits
 patient_groups: {<<: *feature, type: netprog.storage.datasets.TableDataset, file: patient_groups.tsv}
 gan_losses: {<<: *feature, type: netprog.storage.datasets.TableDataset, file: gan_losses.tsv}
 "signature_{method}": {<<: *feature, type: netprog.storage.datasets.TableDataset, file: "signature_{method}.tsv"}
-signatures: {<<: *feature, type: netprog.storage.datasets.ArchiveDataset, file: steps/signatures.npz}
+signatures: {<<: *model_output, type: netprog.storage.datasets.ArchiveDataset, file: steps/signatures.npz}
 
 prior: {<<: *feature, type: netprog.storage.datasets.ArchiveDataset, file: prior.npz}
 "model_{method}": {<<: *model, type: netprog.storage.datasets.ArchiveDataset, file: "model_{method}.npz"}

@@ -1,5 +1,6 @@
 """The one parallel seam: joblib, on threads within a fit and on processes or Dask across fits."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -39,8 +40,12 @@ def _backend(shared: Any, workers: int, scheduler: str | None) -> Iterator[None]
         with parallel_config("loky", n_jobs=workers, initializer=_start_worker):
             yield
         return
-    with connect(scheduler) as client, parallel_config("dask", client=client, scatter=[shared], n_jobs=-1):
-        yield
+    with connect(scheduler) as client:
+        if not client.nthreads():  # a batch system may keep them queued for long
+            logging.getLogger(__name__).info("Waiting for a worker to join %s", scheduler)
+            client.wait_for_workers(1)
+        with parallel_config("dask", client=client, scatter=[shared], n_jobs=-1):
+            yield
 
 
 def _start_worker() -> None:

@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 from support import QUICK, read, run_here
 
+import netprog
+
 HOSTILE = "=1+1</script><img src=x onerror=alert(1)><b>"
 EXPERIMENTS = (
     "evaluation.training_sizes=10+20,evaluation.draws=2,evaluation.layers=true,evaluation.layer_methods=network_cox,"
@@ -86,3 +88,5 @@ def test_random_labels_alone_give_a_report_that_says_nothing_beats_chance(folder
     headline = (folder / "headline.txt").read_text()
     assert headline.startswith("No method predicts better than chance") and "Failed" in headline
     assert set(read(folder, "metrics")["metric"]) == {"auc", "brier"} and read(folder, "gene_survival").empty
+    scored = netprog.load_model(folder / "model_network_cox.npz").apply(netprog.load_study(study)).predictions
+    assert "chance_good" in scored and scored.filter(like="survival").empty

@@ -83,6 +83,11 @@ def test_unsequenced_is_unknown_not_wild_type(load, mutations):
     np.testing.assert_array_equal(study.X["mutation"]["TP53"], [1, 0, np.nan])
 
 
+def test_a_tumour_with_only_silent_variants_is_wild_type(load):
+    study = load(mutations="gene,effect,sample\nTP53,Silent,TCGA-AA-0001")
+    assert study.X["mutation"].to_numpy().tolist() == [[0]]
+
+
 def test_probes_are_averaged_by_gene(load):
     probes = TWO + "cg0000001,0.2,NA\ncg0000002,0.4,0.8\ncg0000003,0.9,0.9"
     with pytest.raises(NetprogError, match="holds probes, not genes"):

@@ -40,7 +40,7 @@ def risk_group_curves(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
     curves = [
         curve_table(part["event"].to_numpy(), part["time"].to_numpy()).assign(method=method, risk_group=group)
         for (method, group), part in groups
-        if has_times(study.y[~np.isnan(study.y["time"])])
+        if study.endpoint != "label"
     ]
     columns = ["method", "risk_group", "days", "survival", "at_risk"]
     return pd.concat(curves, ignore_index=True)[columns] if curves else pd.DataFrame(columns=columns)

@@ -38,9 +38,14 @@ def apply_model(
     table = pd.DataFrame(
         {"patient": X.index, "method": model.method, "risk": risk, "risk_group": predictor.groups(risk)}
     )
-    survival = predictor.survival(risk, sorted({*years, model.horizon_years}))
+    if model.endpoint == "label":  # labels carry no times
+        survival = predictor.survival(risk, [model.horizon_years]).rename(columns=lambda _: "chance_good")
+    else:
+        survival = predictor.survival(risk, sorted({*years, model.horizon_years})).rename(
+            columns="survival_{:g}y".format
+        )
     details = pd.concat([_explain(predictor, X.iloc[at : at + 500]) for at in range(0, len(X), 500)], ignore_index=True)
-    table = pd.concat([table, survival.rename(columns="survival_{:g}y".format), details], axis=1)
+    table = pd.concat([table, survival, details], axis=1)
     table["in_training"] = np.isin(fingerprints(study.X), model.trained_on).any(axis=1)
     unscored = table["measured"] == 0
     table.loc[unscored, table.columns[2:].difference(["measured", "in_training"])] = np.nan

@@ -31,6 +31,8 @@ def read_variants(path: Path, intake: Intake, sequenced: Sequence[str] = ()) -> 
     variants = table.text(row, [column for found in columns(table.header(row)) for column in found])
     variants = variants[variants.iloc[:, 1].notna() & (variants.iloc[:, 1] != variants.columns[1])]
     samples = pd.Index(variants.iloc[:, 1].unique()).union(pd.Index(sequenced, dtype="str"))
+    variants = variants[variants.iloc[:, 0].notna()]
+    genes = pd.Index(variants.iloc[:, 0].unique()).sort_values()
     if variants.shape[1] == 3:
         effect = by_value(variants.iloc[:, 2].fillna("not stated"), slug)
         changes = effect.str.contains(synonyms.PROTEIN_CHANGING)
@@ -44,11 +46,9 @@ def read_variants(path: Path, intake: Intake, sequenced: Sequence[str] = ()) -> 
         variants = variants[changes]
     else:
         intake.note(path.name, "file", [path.name], "read", "no effect column, so every variant counts")
-    variants = variants[variants.iloc[:, 0].notna()]
-    rows, genes = pd.factorize(variants.iloc[:, 0], sort=True)
     limit(path, len(genes) * len(samples), MAX_CELLS, "pairs of a gene and a sample")
     mutated = np.zeros((len(genes), len(samples)), np.float32)
-    mutated[rows, samples.get_indexer(variants.iloc[:, 1])] = 1
+    mutated[genes.get_indexer(variants.iloc[:, 0]), samples.get_indexer(variants.iloc[:, 1])] = 1
     return pd.DataFrame(mutated, index=genes, columns=samples, copy=False)
 
 
