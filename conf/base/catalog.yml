@@ -46,7 +46,7 @@ study: {<<: *primary, type: netprog.storage.datasets.ArchiveDataset, file: steps
 new_study: {<<: *primary, type: netprog.storage.datasets.ArchiveDataset, file: steps/new_study.npz}
 labels: {<<: *primary, type: netprog.storage.datasets.TableDataset, file: labels.tsv}
 intake: {<<: *primary, type: netprog.storage.datasets.TableDataset, file: intake.tsv}
-new_intake: {<<: *primary, type: netprog.storage.datasets.TableDataset, file: intake.tsv}
+new_intake: {<<: *primary, type: netprog.storage.datasets.TableDataset, file: intake.tsv, record: new_intake}
 splits: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: splits.tsv}
 
 "gene_scores_{method}": {<<: *feature, type: netprog.storage.datasets.ArchiveDataset, file: "steps/gene_scores_{method}.npz"}
@@ -79,13 +79,13 @@ enrichment: {<<: *model_output, type: netprog.storage.datasets.TableDataset, fil
 driver_tests: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: driver_tests.tsv}
 gene_survival: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: gene_survival.tsv}
 gene_curves: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: gene_curves.tsv}
-new_predictions: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: predictions.tsv}
-validation_metrics: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: metrics.tsv}
-validation_risk_groups: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: risk_groups.tsv}
+new_predictions: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: predictions.tsv, record: new_predictions}
+validation_metrics: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: metrics.tsv, record: validation_metrics}
+validation_risk_groups: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: risk_groups.tsv, record: validation_risk_groups}
 missing_features: {<<: *model_output, type: netprog.storage.datasets.TableDataset, file: missing_features.tsv}
 
 "figure_{name}": {<<: *reporting, type: netprog.storage.datasets.FigureDataset, file: "figures/figure_{name}.json"}
 "graph_{method}": {<<: *reporting, type: netprog.storage.datasets.TextDataset, file: "network_{method}.graphml"}
 headline: {<<: *reporting, type: netprog.storage.datasets.TextDataset, file: headline.txt}
-prediction_summary: {<<: *reporting, type: netprog.storage.datasets.TextDataset, file: headline.txt}
+prediction_summary: {<<: *reporting, type: netprog.storage.datasets.TextDataset, file: headline.txt, record: prediction_summary}
 report: {<<: *reporting, type: netprog.storage.datasets.TextDataset, file: report.html}

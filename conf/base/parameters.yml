@@ -33,7 +33,7 @@ downloads:
   retries: 2
 
 compute:
-  workers: -1  # all cores
+  workers: -1  # all cores that free memory allows
   scheduler: null
   device: cpu
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed, parallel_config
+import psutil
+from joblib import Parallel, cpu_count, delayed, parallel_config
 from joblib.externals.loky import process_executor
 
 from netprog.errors import NetprogError
@@ -22,6 +23,11 @@ def in_threads(
     """Results in order, for work that releases the interpreter lock."""
     results = Parallel(n_jobs, backend="threading", return_as="generator")(map(delayed(work), items))
     return track(results, len(items), description)
+
+
+def affordable(workers: int, bytes_each: int) -> int:
+    """For -1, a worker for each core that free memory allows."""
+    return workers if workers != -1 else max(1, min(cpu_count(), psutil.virtual_memory().available // bytes_each))
 
 
 def on_workers(

@@ -1,5 +1,6 @@
 from dataclasses import dataclass, replace
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +13,7 @@ from netprog.evaluation.fits import Runner, Trial
 from netprog.evaluation.splits import held_out, make_splits
 from netprog.methods.simple import DiffGene
 from netprog.outcome import POOR, labels_at
+from netprog.parallel import affordable
 
 
 def runner(study, names, **options):
@@ -88,6 +90,10 @@ def test_only_new_fits_are_computed(study, monkeypatch):
     assert count(replace(study, X=study.X + 1), ["diff_gene"])[0] == 3
     monkeypatch.setattr(fits, "code_version", lambda: "later")
     assert count(study, ["diff_gene"])[0] == 3
+
+
+def test_default_workers_fit_in_memory():
+    assert (affordable(-1, 1 << 60), affordable(-1, 1), affordable(7, 1 << 60)) == (1, joblib.cpu_count(), 7)
 
 
 def test_experiments(other_study):

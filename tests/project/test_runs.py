@@ -101,11 +101,13 @@ def test_earlier_versions_load_and_unfinished_ones_do_not(first, copied, given):
     shutil.copytree(later, cut := later.with_name("9999"))
     (cut / ".records/labels.tsv.json").unlink()
     (cut / "labels.tsv").write_text("patient\tlabel\n")
+    run_here(pipeline="prediction", model=first / "model_gves.npz", study=given["study"], storage=copied)
     bootstrap_project(PROJECT)
     with KedroSession.create(PROJECT, runtime_params={"storage": str(copied)}) as session:
         catalog = session.load_context().catalog
     assert catalog.load("labels")["label"].tolist() == read(later, "labels")["label"].tolist()
     assert catalog.load("labels", version=first.name)["label"].tolist() == read(first, "labels")["label"].tolist()
+    assert catalog.get("metrics").versions() == [first.name]
     assert catalog.get("metrics").preview()["columns"][:3] == ["method", "metric", "value"]
     assert isinstance(catalog.get("figure_roc"), RunDataset) and catalog.get("figure_roc").preview()["data"]
 

@@ -16,9 +16,10 @@ from netprog.digest import code_version, digest
 from netprog.errors import NetprogError
 from netprog.methods.base import Method
 from netprog.methods.features import is_gene
-from netprog.parallel import on_workers
+from netprog.parallel import affordable, on_workers
 from netprog.progress import silenced, track
 
+_WORKER_BYTES = 700 << 20  # the libraries
 logger = logging.getLogger(__name__)
 
 
@@ -72,9 +73,9 @@ class Runner:
         pending = sorted({key: task for key, task in zip(keys, tasks) if key not in fits}.items())
         logger.info("%s: %d fits to do, %d done before", description, len(pending), len(fits))
         if pending:
-            for key, fit in track(
-                on_workers(_run, trial, pending, self.workers, self.scheduler), len(pending), description
-            ):
+            workers = affordable(self.workers, _WORKER_BYTES + 4 * 4 * trial.X.size)  # a few float32 copies each
+            finished = on_workers(_run, trial, pending, workers, self.scheduler)
+            for key, fit in track(finished, len(pending), description):
                 fits[key] = fit
                 if fit.error is None:
                     self.cache[key] = json.dumps(asdict(fit)).encode()

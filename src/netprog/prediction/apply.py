@@ -74,6 +74,8 @@ def apply_model(
         shown = metrics[metrics["metric"].isin(["auc", "c_index"])].itertuples(index=False)
         figures = "; ".join("{} {:.3f} (95% interval {:.3f} to {:.3f})".format(*row) for row in shown)
         notes.append(f"External validation on {new.sum()} patients with {events} events: {figures}.")
+        if len(study.intake):  # columns that name no endpoint were taken on trust, so say which
+            notes += [f"Outcome: {how}." for how in study.intake["reason"][study.intake["kind"] == "outcome"]]
     elif new.any():
         notes.append(f"There is no validation: it needs {_LEAST_EVENTS} events and there are {events}.")
     metrics.insert(0, "method", model.method)

@@ -35,12 +35,14 @@ class RunDataset(AbstractVersionedDataset[Any, Any]):
         self,
         root: str,
         file: str,
+        record: str | None = None,
         version: Version | None = None,
         credentials: dict[str, Any] | None = None,
         metadata: dict[str, Any] | None = None,
     ) -> None:
+        """`record` tells apart datasets of different pipelines that use one file name."""
         self.system, self.root = open_storage(root, credentials)
-        self.file, self.metadata = file, metadata
+        self.file, self._record, self.metadata = file, record or file, metadata
         self._lineage: dict[str, Any] | None = None
         self._kept: tuple[str, Any] | None = None
         super().__init__(PurePosixPath(file), version or Version(None, None), self.system.exists)
@@ -78,7 +80,7 @@ class RunDataset(AbstractVersionedDataset[Any, Any]):
         return record["lineage"]
 
     def _record_path(self, version: str) -> str:
-        return f"{self.root}/{version}/.records/{self.file}.json"
+        return f"{self.root}/{version}/.records/{self._record}.json"
 
     def _get_versioned_path(self, version: str) -> PurePosixPath:
         return PurePosixPath(self.root, super()._get_versioned_path(version).parent.name, self.file)
