@@ -83,3 +83,10 @@ def test_enrichment_equals_fishers_test_and_hubs_do_not_fool_the_matched_null():
     np.testing.assert_allclose(table["fdr"], multipletests([*table["p_value"], 1], method="fdr_bh")[1][:2])
     assert table["p_value_by_degree"]["hubs"] == pytest.approx(fisher_exact([[10, 10], [10, 10]], "greater").pvalue)
     assert table["p_value"]["hubs"] < 1e-6 and table["p_value_by_degree"]["real"] < 1e-6
+
+
+def test_drivers_that_miss_the_signature_get_a_p_value_of_one():
+    degree = pd.Series(1, list("ABCDEF"))
+    members = pd.DataFrame({"set": ["any", "any", "own"], "gene": list("CDC")})
+    table = over_representation(pd.Series(["A"]), members, degree, (1, 9))
+    assert table[["overlap", "fdr", "fdr_by_degree"]].to_numpy().tolist() == [[0, 1, 1]] * 2

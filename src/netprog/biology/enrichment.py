@@ -68,7 +68,7 @@ def over_representation(
 
     def matched(by_band: np.ndarray, found: int) -> float:
         parts = [_hypergeometric(pool[b], by_band[b], drawn[b]) for b in np.flatnonzero(by_band * drawn)]
-        return min(float(reduce(np.convolve, parts)[found:].sum()), 1) if found else 1
+        return min(float(reduce(np.convolve, parts)[found:].sum()), 1.0) if found else 1.0
 
     p_plain = hypergeom.sf(overlap - 1, len(degree), size, chosen.sum())
     p_matched = [matched(by_band, found) for by_band, found in zip(counts.to_numpy(), overlap)]
