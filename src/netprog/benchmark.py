@@ -38,7 +38,7 @@ def _resident(children: bool) -> int:
 
 @contextmanager
 def _measured(interface: str, what: str) -> Iterator[None]:
-    peaks, done = [0], threading.Event()
+    peaks, done = [_resident(children=interface != "api")], threading.Event()
 
     def watch() -> None:
         while not done.wait(0.02 if interface == "api" else 0.5):
