@@ -141,6 +141,7 @@ MATRIX = tsv(CLEAN["mrna"])
         ("tsv", "gene\tP-1\tP-3\n", "mrna.tsv has a header but no rows"),
         ("tsv", MATRIX[:-8], r"mrna.tsv, row 4 \('MET'\), has 3 cells .* cut short"),
         ("tsv.gz", gzip.compress(MATRIX.encode())[:-12], "mrna.tsv.gz is damaged, cut short"),
+        ("tsv.gz", gzip.compress(MATRIX.encode())[:12] + b"\xff" * 60, "mrna.tsv.gz is damaged"),
         ("xlsx", MATRIX, "mrna.xlsx is damaged"),
         ("parquet", MATRIX, "mrna.parquet is damaged"),
         ("tsv", "<!DOCTYPE html><html>Not found</html>", "mrna.tsv is not a table"),

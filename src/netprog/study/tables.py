@@ -1,17 +1,18 @@
 """The one table reader: delimited text, compressed or not, Parquet and Excel."""
 
 import csv
+import gzip
 import io
 import re
 import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from lzma import LZMAError
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import charset_normalizer
 import pandas as pd
@@ -20,6 +21,7 @@ import pyarrow.csv
 import pyarrow.parquet
 from fsspec.compression import compr
 from fsspec.utils import infer_compression
+from isal.igzip_lib import IsalError
 from python_calamine import CalamineError, CalamineWorkbook
 
 from netprog.errors import NetprogError
@@ -32,7 +34,17 @@ MAX_WORKBOOK_BYTES = 1 << 30
 _BLOCK_BYTES = 4 << 20
 _HEAD_ROWS = 40
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
-_DAMAGE = (OSError, EOFError, zlib.error, LZMAError, zipfile.BadZipFile, tarfile.TarError, csv.Error, UnicodeError)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    zlib.error,
+    IsalError,
+    LZMAError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    csv.Error,
+    UnicodeError,
+)
 
 
 @contextmanager
@@ -63,7 +75,8 @@ class Table:
                 self._scratch = tempfile.TemporaryDirectory(prefix="netprog-")
                 self._text_path = Path(self._scratch.name, "table.tsv")
                 convert(path, self._text_path)
-            with self._open() as (raw, stream):
+            # The faster gzip reads too far ahead to tell what share of the file the first block was.
+            with self._open(compr | {"gzip": gzip.open}) as (raw, stream):
                 start = stream.read(_BLOCK_BYTES)
                 whole = len(start) < _BLOCK_BYTES
                 share_read = 1 if whole else raw.tell() / self._text_path.stat().st_size
@@ -74,9 +87,9 @@ class Table:
         limit(path, max(map(len, self.head)), MAX_COLUMNS, "columns")
 
     @contextmanager
-    def _open(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    def _open(self, codecs: Mapping[str | None, Any] = compr) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         with self._text_path.open("rb") as raw:
-            yield raw, compr[infer_compression(self._text_path.name)](raw, mode="rb", **self._member)
+            yield raw, codecs[infer_compression(self._text_path.name)](raw, mode="rb", **self._member)
 
     def _first_lines(self, start: bytes, whole: bool) -> list[str]:
         matches = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS, threshold=1, enable_fallback=False)
