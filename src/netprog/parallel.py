@@ -1,6 +1,7 @@
 """The one parallel seam: joblib, on threads within a fit and on processes or Dask across fits."""
 
 import logging
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -55,6 +56,7 @@ def _backend(shared: Any, workers: int, scheduler: str | None) -> Iterator[None]
 
 
 def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent stops its workers
     # loky takes a growth of 300 MB for a leak and restarts the worker; importing torch is that much.
     process_executor._MAX_MEMORY_LEAK_SIZE = 3 << 30
 

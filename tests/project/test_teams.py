@@ -46,12 +46,6 @@ def start(study, reference, storage, *options, settings=QUICK):
     return command("netprog", "run", *arguments, wait=False)
 
 
-def wait_for(folder, pattern, process):
-    while not list(folder.glob(pattern)):
-        assert process.poll() is None, process.stdout.read()
-        time.sleep(0.01)
-
-
 def test_two_runs_at_once_keep_to_their_own_data(folders, other_folder, tmp_path):
     runs = [start(study, folders[1], tmp_path, "--pipeline", "gves") for study in (folders[0], other_folder)]
     assert [run.communicate() and run.returncode for run in runs] == [0, 0]
@@ -77,13 +71,15 @@ def test_after_a_kill_the_next_run_is_right(folders, tmp_path):
 def test_ctrl_c_stops_the_workers_and_keeps_finished_fits(folders, tmp_path):
     settings = f"{QUICK},compute.workers=2,evaluation.permutations=3000"
     run = start(*folders, tmp_path, "--pipeline", "evaluation", settings=settings)
-    wait_for(tmp_path, "simulated/*/metrics.tsv", run)
+    while len(list(tmp_path.glob("simulated/.fits/*"))) < 30:  # well into the permutations
+        assert run.poll() is None, run.stdout.read()
+        time.sleep(0.05)
     workers = psutil.Process(run.pid).children()
     os.killpg(run.pid, signal.SIGINT)
     output = run.communicate(timeout=60)[0]
     assert run.returncode == 130 and "Traceback" not in output
     assert not [w for w in psutil.wait_procs(workers, timeout=5)[1] if w.status() != psutil.STATUS_ZOMBIE]
-    assert len(list(tmp_path.glob("simulated/.fits/*"))) >= 6
+    assert len(list(tmp_path.glob("simulated/.fits/*"))) >= 30
 
 
 def test_dask_gives_the_local_result_even_if_a_worker_dies(study, tmp_path):
