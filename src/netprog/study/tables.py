@@ -34,7 +34,7 @@ MAX_WORKBOOK_BYTES = 1 << 30
 _BLOCK_BYTES = 4 << 20
 _HEAD_ROWS = 40
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
-_DAMAGE = (
+_DAMAGE: tuple[Any, ...] = (
     OSError,
     EOFError,
     zlib.error,
@@ -44,6 +44,8 @@ _DAMAGE = (
     tarfile.TarError,
     csv.Error,
     UnicodeError,
+    pa.ArrowException,
+    CalamineError,
 )
 
 
@@ -52,7 +54,7 @@ def readable(path: Path) -> Iterator[None]:
     """Turn what libraries raise on a damaged file into a message."""
     try:
         yield
-    except (*_DAMAGE, pa.ArrowException, CalamineError) as error:
+    except _DAMAGE as error:
         raise NetprogError(
             f"{path} is damaged, cut short or not what its name says ({str(error)[:120]}): download or save it again."
         ) from error
