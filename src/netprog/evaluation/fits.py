@@ -2,7 +2,6 @@
 
 import json
 import logging
-import time
 from collections.abc import MutableMapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -40,7 +39,6 @@ class Fit:
     group: list[str] = field(default_factory=list)
     genes: list[str] = field(default_factory=list)
     tuning: list[dict[str, Any]] = field(default_factory=list)
-    seconds: float = 0
     error: str | None = None
 
 
@@ -64,7 +62,7 @@ class Runner:
     def run(self, tasks: Sequence[Task], description: str) -> list[tuple[Task, Fit]]:
         if not tasks:
             return []
-        trial = replace(self.trial, methods={task.method: _alone(self.trial.methods[task.method]) for task in tasks})
+        trial = replace(self.trial, methods={name: _alone(method) for name, method in self.trial.methods.items()})
         common = digest(code_version(), trial.X, trial.y, trial.horizon_years)
         methods = {name: digest(method) for name, method in trial.methods.items()}
         keys = [digest(common, methods[t.method], t.train, t.test, t.layers, t.source_rows) + ".json" for t in tasks]
@@ -107,7 +105,6 @@ def _run(trial: Trial, item: tuple[str, Task]) -> tuple[str, Fit]:
 def _fit(trial: Trial, task: Task) -> Fit:
     X = trial.X if task.layers is None else trial.X[task.layers]
     source = np.arange(len(X)) if task.source_rows is None else task.source_rows
-    start = time.perf_counter()
     model = clone(trial.methods[task.method]).fit(X.iloc[source[task.train]], trial.y[task.train])
     risk = model.predict(X.iloc[source[task.test]])
     if not np.isfinite(risk).all():
@@ -119,5 +116,4 @@ def _fit(trial: Trial, task: Task) -> Fit:
         model.predictor_.groups(risk).tolist(),
         model.signature_["gene"][is_gene(model.signature_)].unique().tolist(),
         getattr(model, "results_", pd.DataFrame()).to_dict("records"),
-        time.perf_counter() - start,
     )

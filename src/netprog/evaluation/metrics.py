@@ -7,7 +7,6 @@ import numpy as np
 from netprog.outcome import DAYS_PER_YEAR, GOOD, POOR, event_and_time, has_times, labels_at
 
 Curve = Callable[[np.ndarray], np.ndarray]
-RANKING_METRICS = ("auc", "auc_ipcw", "c_index", "c_uno")  # chance is 0.5
 
 
 def kaplan_meier(event: np.ndarray, time: np.ndarray, leave_first: np.ndarray | None = None) -> Curve:

@@ -17,7 +17,6 @@ class Entry:
     section: str | None = None  # the run's parameters that it takes
     fixed: dict[str, Any] = field(default_factory=dict)
     rewired: bool = False
-    control: bool = False
 
 
 _GVES, _GAN, _COX = "gves.GVES", "gan_pagerank.GanPageRank", "network_cox.NetworkCox"
@@ -37,11 +36,11 @@ METHODS = {
     "ridge_cox": Entry("Ridge Cox", "survival.RidgeCox"),
     "coxnet": Entry("Coxnet", "survival.Coxnet"),
     "survival_forest": Entry("Survival forest", "survival.SurvivalForest"),
-    "random_genes": Entry("Random genes", "simple.RandomGenes", control=True),
-    "top_hubs": Entry("Top hubs", "simple.TopHubs", control=True),
-    "untrained_gan": Entry("Untrained GAN", _GAN, "gan_pagerank", {"epochs": 0}, control=True),
-    "rewired_gves": Entry("GVES, rewired network", _GVES, "gves", rewired=True, control=True),
-    "rewired_gan": Entry("GAN-PageRank, rewired network", _GAN, "gan_pagerank", rewired=True, control=True),
+    "random_genes": Entry("Random genes", "simple.RandomGenes"),
+    "top_hubs": Entry("Top hubs", "simple.TopHubs"),
+    "untrained_gan": Entry("Untrained GAN", _GAN, "gan_pagerank", {"epochs": 0}),
+    "rewired_gves": Entry("GVES, rewired network", _GVES, "gves", rewired=True),
+    "rewired_gan": Entry("GAN-PageRank, rewired network", _GAN, "gan_pagerank", rewired=True),
 }
 
 
