@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export KEDRO_DISABLE_TELEMETRY := 1
 
-.PHONY: run test lint viz
+.PHONY: run test lint viz parameters
 
 run: .venv/installed
 	$(BIN)/kedro run
@@ -14,9 +14,15 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 viz: .venv/installed
 	$(BIN)/kedro viz run
+
+# The list is for reading: it is all comments, so that the defaults stay where they are declared.
+parameters: .venv/installed
+	{ echo "Written by \`make parameters\`. Copy what you want to change into conf/local/parameters.yml."; echo; \
+	  $(BIN)/netprog parameters; } | sed -e 's/^/# /' -e 's/ $$//' > conf/base/parameters.yml
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from netprog import load_study
-from netprog.study.simulate import write_simulation
+from netprog.reading.simulate import write_simulation
 
 os.environ["KEDRO_DISABLE_TELEMETRY"] = "1"
 

@@ -9,8 +9,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from netprog.core.network import Network
+from netprog.evaluation.fits import run_plan
 from netprog.methods.registry import make_method
-from netprog.network import Network
+from netprog.project.config import place_of_runs
+from netprog.reading.clinical import interpret_clinical, read_sheet
+from netprog.reading.intake import Intake
+from netprog.storage.runs import Runs
 
 PROJECT = Path(__file__).parents[1]
 # Enough for a whole run in seconds.
@@ -18,6 +23,7 @@ QUICK = (
     "evaluation.folds=3,evaluation.methods=network_cox+clinical_cox,gan_pagerank.repeats=2,gan_pagerank.min_hits=1,"
     "gan_pagerank.epochs=1,gan_pagerank.n_genes=30,gves.n_genes=20,gves.n_trees=20,compute.workers=1"
 )
+PAPERS = f"{QUICK},evaluation.methods=network_cox+gves+gves_signed+gan_pagerank+clinical_cox"
 _SMALL = {
     "n_trees": 20, "n_genes": 25, "n_seed_genes": 30, "repeats": 2, "min_hits": 1, "epochs": 1, "hidden_units": [5],
     "alphas": [100], "min_size": 4, "min_correlation": 0.2, "inflation": 2, "walks_per_gene": 4, "n_features": 20,
@@ -48,14 +54,12 @@ def run_here(*, pipeline=None, tags=None, env="base", conf=PROJECT / "conf", set
     from kedro.framework.startup import bootstrap_project
     from omegaconf import OmegaConf
 
-    from netprog.config import cohort_root
-
     bootstrap_project(PROJECT)
     given = OmegaConf.to_container(OmegaConf.from_dotlist(settings.split(",")))
     given |= {name: str(value) if isinstance(value, Path) else value for name, value in parameters.items()}
     with KedroSession.create(PROJECT, env=env, runtime_params=given, conf_source=str(conf)) as session:
         session.run(pipeline_names=pipeline and [pipeline], tags=tags and [tags])
-        root = cohort_root(session.load_context().params)
+        root = Runs(**place_of_runs(session.load_context().params)).url()
         return next(Path(root).glob(f"{session.session_id}-*")) if "://" not in root else root
 
 
@@ -67,3 +71,12 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def fits_of(plan, earlier=None, workers=1, scheduler=None):
+    *_, fits = run_plan(plan, earlier or {}, workers, scheduler)
+    return fits
+
+
+def read_clinical(files, options):
+    return interpret_clinical({role: read_sheet(path) for role, path in files.items()}, options, True, Intake())

@@ -1,2 +1,1 @@
 cancer: brca
-horizon_years: 5

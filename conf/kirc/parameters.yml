@@ -1,2 +1,1 @@
 cancer: kirc
-horizon_years: 4

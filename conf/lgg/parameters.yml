@@ -1,2 +1,1 @@
 cancer: lgg
-horizon_years: 3

@@ -1,2 +1,1 @@
 cancer: lihc
-horizon_years: 2

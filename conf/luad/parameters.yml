@@ -1,2 +1,1 @@
 cancer: luad
-horizon_years: 2

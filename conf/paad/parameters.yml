@@ -1,2 +1,1 @@
 cancer: paad
-horizon_years: 1

@@ -1,2 +1,1 @@
 cancer: stad
-horizon_years: 1

@@ -1,44 +1,12 @@
-"""Prognostic genes and honestly validated survival models from omics and a gene network."""
+"""Prognostic genes and honestly validated survival models from omics and a gene network.
 
-from importlib import import_module
-from typing import Any
+In the examples, `study` and `other_study` are simulated cohorts of 90 and 150 patients with 240 genes, read from
+`study_folder` and `reference_folder`, and `folder` is an empty folder.
+"""
+
+import lazy_loader
 
 __version__ = "0.1.0"
 
-# Loaded on first use: `netprog --help` must not wait for torch or scikit-learn.
-_HOMES = {
-    "NetprogError": "errors",
-    "Network": "network",
-    "Study": "study.study",
-    "load_study": "study.load",
-    "simulate_study": "study.simulate",
-    "GVES": "methods.gves",
-    "GanPageRank": "methods.gan_pagerank",
-    "NetworkCox": "methods.network_cox",
-    "CPR": "methods.cpr",
-    "G2Vec": "methods.g2vec",
-    "WuStein": "methods.wu_stein",
-    "WGCNA": "methods.wgcna",
-    "GEDFN": "methods.gedfn",
-    "DiffGene": "methods.simple",
-    "Tuned": "methods.tuning",
-    "make_method": "methods.registry",
-    "Prior": "methods.prior",
-    "learn_prior": "methods.prior",
-    "Model": "prediction.model",
-    "compare": "evaluation.comparison",
-    "save": "storage.files",
-    "load_model": "storage.files",
-    "load_prior": "storage.files",
-}
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'netprog' has no attribute {name!r}")
-    return getattr(import_module(f"netprog.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+# The names in __init__.pyi are loaded on first use: `netprog --help` must not wait for torch or scikit-learn.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

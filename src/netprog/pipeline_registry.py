@@ -1,23 +1,10 @@
-"""The pipelines, by name."""
-
-from importlib import import_module
+"""The pipelines, by name. A session replaces them with those for its own `evaluation.methods`."""
 
 from kedro.pipeline import Pipeline
 
-STAGES = (
-    *("ingestion", "preprocessing", "network_reconstruction", "gan_pagerank", "gves"),
-    *("modelling", "evaluation", "enrichment", "reporting"),
-)
-
-
-def _stage(name: str) -> Pipeline:
-    nodes = import_module(f"netprog.pipelines.{name}").create_nodes()
-    return Pipeline(nodes, namespace=name, tags=name, prefix_datasets_with_namespace=False)
+from netprog.methods.registry import DEFAULT_METHODS
+from netprog.pipelines.assembly import create_pipelines
 
 
 def register_pipelines() -> dict[str, Pipeline]:
-    """A named pipeline includes what it needs from earlier stages; `--tags` runs a stage alone."""
-    stages = {name: _stage(name) for name in STAGES}
-    whole = sum(stages.values(), Pipeline([]))
-    named = {name: whole.to_outputs(*stage.all_outputs()) for name, stage in stages.items()}
-    return {"__default__": whole, **named, "prediction": _stage("prediction")}
+    return create_pipelines(DEFAULT_METHODS)

@@ -4,20 +4,21 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from support import small_method
+from support import fits_of, small_method
 
 from netprog import NetprogError, compare
+from netprog.core.outcome import POOR, labels_at
+from netprog.core.parallel import affordable
 from netprog.evaluation import experiments, fits
-from netprog.evaluation.comparison import run_comparison
-from netprog.evaluation.fits import Runner, Trial
+from netprog.evaluation.comparison import plan_comparison, score_comparison
+from netprog.evaluation.fits import Plan, Trial, run_plan
 from netprog.evaluation.splits import held_out, make_splits
-from netprog.methods.simple import DiffGene
-from netprog.outcome import POOR, labels_at
-from netprog.parallel import affordable
+from netprog.methods.comparators.simple import DiffGene
+from netprog.storage.fits import FitsDataset
 
 
-def runner(study, names, **options):
-    return Runner(Trial(study.X, study.y, 2, {name: small_method(name, study) for name in names}), 1, **options)
+def trial_of(study, names):
+    return Trial(study.X, study.y, 2, {name: small_method(name, study) for name in names})
 
 
 def test_splits_hold_each_patient_out_once_and_balance_the_classes(study):
@@ -69,22 +70,28 @@ def test_a_failing_method_gets_no_figure_and_costs_the_others_nothing(study):
     assert found.predictions["method"].value_counts().to_dict() == {"sound": 90}
 
 
-def test_only_new_fits_are_computed(study, monkeypatch):
-    cache, done, fit = {}, [], fits._fit
+def test_only_new_fits_are_computed(study, monkeypatch, tmp_path):
+    done, fit = [], fits._fit
     monkeypatch.setattr(fits, "_fit", lambda trial, task: done.append(task.method) or fit(trial, task))
-    splits = make_splits(study, 2, 3, 1, 0)
+    splits, place = make_splits(study, 2, 3, 1, 0), {"storage": str(tmp_path), "cohort": "c", "named": True}
 
     def count(study, names, permutations=0):
         done.clear()
-        results = run_comparison(own := runner(study, names, cache=cache), splits, study)
-        experiments.permutation_test(own, splits, permutations, 0)
-        return len(done), results.predictions
+        plan = plan_comparison(trial_of(study, names), splits)
+        plan = replace(
+            plan, tasks=plan.tasks + experiments.permutation_tasks(plan.trial, names, splits, permutations, 0)
+        )
+        dataset = FitsDataset(place)
+        for so_far in run_plan(plan, dataset.load(), 1, None):
+            dataset.save(so_far)
+        return len(done), score_comparison(plan, dataset.load(), splits, study).predictions
 
     first = count(study, ["diff_gene"])
-    cache[next(iter(cache))] = b'{"risk": [0.'
+    for path, damaged in zip(tmp_path.glob("c/.fits/*"), ['{"risk": [0.', "{}"]):
+        path.write_text(damaged)
     again = count(study, ["diff_gene"])
     pd.testing.assert_frame_equal(first[1], again[1])
-    assert (first[0], again[0]) == (3, 1)
+    assert (first[0], again[0]) == (3, 2)
     assert count(study, ["diff_gene", "clinical_cox"])[0] == 3
     assert [count(study, ["clinical_cox"], permutations)[0] for permutations in (2, 3)] == [6, 3]
     assert count(replace(study, X=study.X + 1), ["diff_gene"])[0] == 3
@@ -97,13 +104,18 @@ def test_default_workers_fit_in_memory():
 
 
 def test_experiments(other_study):
-    splits, own = make_splits(other_study, 2, 3, 1, 0), runner(other_study, ["network_cox"])
-    sizes = experiments.training_size(own, splits, [10, 40, 400], 3, 0).groupby("size")["value"]
+    splits, names = make_splits(other_study, 2, 3, 1, 0), ["network_cox"]
+    trial = trial_of(other_study, names)
+    tasks = experiments.size_tasks(trial, names, splits, [10, 40, 400], 3, 0)
+    tasks += experiments.layer_tasks(trial, names, splits) + experiments.permutation_tasks(trial, names, splits, 9, 0)
+    plan = Plan("", trial, tasks)
+    fitted = fits_of(plan)
+    sizes = experiments.training_size(plan, fitted).groupby("size")["value"]
     assert sizes.size().to_dict() == {10: 3, 40: 3} and sizes.mean()[40] > sizes.mean()[10]
 
-    layers, overlaps = experiments.single_layers(own, splits)
+    layers, overlaps = experiments.single_layers(plan, fitted, splits)
     by_layer = layers[layers["metric"] == "c_index"].set_index("layers")["value"]
     assert by_layer["all"] > by_layer["mutation"] + 0.05 and len(by_layer) == 5 and len(overlaps) == 10
 
-    tests, nulls = experiments.permutation_test(own, splits, 9, 0)
+    tests, nulls = experiments.permutation_test(plan, fitted)
     assert tests["p_value"].tolist() == [0.1] and nulls["value"].mean() == pytest.approx(0.5, abs=0.05)

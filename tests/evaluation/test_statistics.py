@@ -9,12 +9,12 @@ from sksurv.nonparametric import kaplan_meier_estimator
 from statsmodels.stats.multitest import multipletests
 
 from netprog.biology.enrichment import over_representation
-from netprog.biology.survival import curve_table, log_rank
-from netprog.evaluation import metrics
-from netprog.evaluation.comparison import overlap
-from netprog.evaluation.diagnostics import cox_table
-from netprog.evaluation.intervals import across_folds
-from netprog.outcome import labels_at, make_outcome
+from netprog.core.outcome import labels_at, make_outcome
+from netprog.evaluation.stability import overlap
+from netprog.stats import metrics
+from netprog.stats.curves import curve_table, log_rank
+from netprog.stats.hazard_ratios import cox_table
+from netprog.stats.intervals import across_folds
 
 
 @pytest.fixture(params=range(4))

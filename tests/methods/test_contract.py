@@ -8,14 +8,14 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sksurv.ensemble import RandomSurvivalForest
-from support import random_network, small_method
+from support import fits_of, random_network, small_method
 
 import netprog
 from netprog import Model, NetprogError, Tuned
-from netprog.digest import digest
-from netprog.evaluation.fits import Runner, Task, Trial
-from netprog.methods.classifiers import fit_forest
+from netprog.core.digest import digest
+from netprog.evaluation.fits import Plan, Task, Trial
 from netprog.methods.registry import METHODS
+from netprog.methods.steps.classifiers import fit_forest
 
 TRAIN, TEST = np.arange(70), np.arange(70, 90)
 
@@ -66,7 +66,7 @@ def test_held_out_patients_change_nothing_that_was_fitted(fitted, study):
     X, y = study.X.copy(), study.y.copy()
     X.iloc[TEST[1:]] *= 3
     y[TEST] = (True, 1)
-    ((_, fit),) = Runner(Trial(X, y, 2, {"it": fitted}), workers=1).run([Task("it", TRAIN, TEST)], "")
+    (fit,) = fits_of(Plan("", Trial(X, y, 2, {"it": fitted}), [Task("it", TRAIN, TEST)])).values()
     assert fit.risk[0] == pytest.approx(fitted.predict(study.X.iloc[TEST])[0], abs=1e-4)
     assert set(fit.genes) <= set(fitted.signature_["gene"])
 

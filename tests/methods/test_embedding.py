@@ -10,9 +10,9 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from support import command, random_network, small_method
 
 from netprog import GVES
-from netprog.methods.cbow import initial_vectors, train_cbow, train_gensim
-from netprog.methods.grouping import mutual_information, two_means
-from netprog.methods.walks import Walks, random_walks
+from netprog.methods.gves.cbow import initial_vectors, train_cbow, train_gensim
+from netprog.methods.steps.grouping import mutual_information, two_means
+from netprog.methods.steps.walks import Walks, random_walks
 
 
 def walks_on(network, per_gene, max_length, seed=0):
@@ -72,7 +72,8 @@ def test_the_kernel_trains_every_token_of_a_short_corpus_and_no_other(length):
 def test_the_kernels_are_right_without_avx2(tmp_path):
     script = (
         "import sys, numpy as np; sys.path.insert(0, 'tests'); from support import random_network;"
-        "from netprog.methods import cbow, walks; a = random_network(60, 150).adjacency;"
+        "from netprog.methods.gves import cbow; from netprog.methods.steps import walks;"
+        "a = random_network(60, 150).adjacency;"
         "w = walks.random_walks(a, a.data, 5, 20, 0);"
         "np.save(sys.argv[1], cbow.train_cbow(w, cbow.initial_vectors(60, 10, 0), 5, 3, 0))"
     )

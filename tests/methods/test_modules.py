@@ -5,8 +5,8 @@ import json
 from fixtures.make_originals import ANSWERS, expression, weighted_graph
 from sklearn.metrics import adjusted_rand_score
 
-from netprog.methods.mcl import markov_clusters
-from netprog.methods.wgcna import coexpression_modules
+from netprog.methods.comparators.mcl import markov_clusters
+from netprog.methods.comparators.wgcna import coexpression_modules
 
 ORIGINAL = json.loads(ANSWERS.read_text())
 

@@ -5,9 +5,10 @@ from sksurv.linear_model import CoxPHSurvivalAnalysis
 
 import netprog
 from netprog import NetprogError, NetworkCox, learn_prior
-from netprog.methods import network_cox
-from netprog.methods.cox import cox_head, fit_kernel_cox
-from netprog.outcome import make_outcome
+from netprog.core.outcome import make_outcome
+from netprog.methods.network_cox import kernel
+from netprog.models.heads import cox_head
+from netprog.stats.cox import fit_kernel_cox
 
 
 def test_kernel_cox_and_its_survival_curves_equal_scikit_survivals():
@@ -62,14 +63,14 @@ def test_a_layer_is_used_where_it_alone_helps(layer):
     X = pd.concat({name: pd.DataFrame(block).add_prefix("G") for name, block in blocks.items()}, axis=1)
     y = make_outcome(np.ones(400), rng.exponential(500 * np.exp(-hazard)))
     model = NetworkCox().fit(X[:250], y[:250])
-    assert model.variances_[layer] > network_cox.VARIANCES[layer]
+    assert model.variances_[layer] > kernel.VARIANCES[layer]
     assert model.score(X[250:], y[250:]) > 0.6
 
 
 def test_a_large_cohort_gets_the_same_kernel(study, monkeypatch):
     whole = NetworkCox().fit(study.X, study.y)
-    monkeypatch.setattr(network_cox, "_EVIDENCE_PATIENTS", 89)
-    monkeypatch.setattr("netprog.methods.features._BLOCK_CELLS", 5000)
+    monkeypatch.setattr(kernel, "_EVIDENCE_PATIENTS", 89)
+    monkeypatch.setattr("netprog.core.features._BLOCK_CELLS", 5000)
     np.testing.assert_allclose(NetworkCox().fit(study.X, study.y).predict(study.X), whole.predict(study.X), atol=1e-3)
 
 

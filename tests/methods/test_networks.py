@@ -7,10 +7,10 @@ from scipy.stats import ttest_ind
 from support import random_network
 
 from netprog import GanPageRank, NetprogError, Network
-from netprog.methods import gan
-from netprog.methods.classifiers import fit_mlp
-from netprog.methods.cohort import t_test
-from netprog.methods.pagerank import pagerank
+from netprog.methods.gan_pagerank import gan
+from netprog.methods.steps.classifiers import fit_mlp
+from netprog.methods.steps.cohort import t_test
+from netprog.methods.steps.pagerank import pagerank
 
 softplus = torch.nn.functional.softplus
 

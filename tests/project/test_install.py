@@ -1,5 +1,6 @@
 """The wheel, the console script and the notebooks."""
 
+import re
 import shutil
 import sys
 import zipfile
@@ -10,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 from support import PROJECT, QUICK, command, read
 
-from netprog.study.simulate import write_simulation
+from netprog.reading.simulate import write_simulation
 
 PYTHON = Path(sys.executable).name
 
@@ -31,6 +32,7 @@ def test_the_wheel_runs_outside_the_checkout_and_holds_no_credentials(tmp_path):
     assert command(PYTHON, "-c", "import netprog; print(netprog.__file__)", **installed).stdout.startswith(str(site))
     run = command("netprog", "run", "--params", QUICK, **installed)
     assert run.returncode == 0 and "SIMULATED" in run.stdout, run.stderr
+    assert not re.search("deprecat|Could not find a Kedro project", run.stdout + run.stderr)
     report = Path(run.stdout.splitlines()[-1].removeprefix("Report: "))
     assert report.is_file() and report.is_relative_to(tmp_path / "netprog-results")
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
-from support import QUICK, read, run_here
+from support import PAPERS, read, run_here
 
 import netprog
 
@@ -25,7 +25,7 @@ def folder(folders, tmp_path_factory):
     copies = [shutil.copytree(source, root / source.name) for source in folders]
     for path in root.glob("*/*"):
         path.write_text(path.read_text().replace(gene, HOSTILE).replace("SIMULATED planted mrna module 1", HOSTILE))
-    settings = f"{QUICK},{EXPERIMENTS},network_cox.n_features=200,evaluation.folds=6"
+    settings = f"{PAPERS},{EXPERIMENTS},network_cox.n_features=200,evaluation.folds=6"
     return run_here(study=copies[0], reference=copies[1], storage=root / "out", settings=settings)
 
 

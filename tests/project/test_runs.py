@@ -1,22 +1,25 @@
 """Kedro runs and the catalog."""
 
 import json
+import re
 import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from kedro.framework.session import KedroSession
 from kedro.framework.startup import bootstrap_project
-from support import PROJECT, QUICK, command, read, run_here
+from support import PAPERS, PROJECT, QUICK, command, read, run_here
 
 import netprog
 from netprog import NetprogError
+from netprog.archive.format import read_archive
+from netprog.core.digest import digest
 from netprog.methods.registry import make_method
-from netprog.parameters import METHOD_PARAMETERS
-from netprog.pipeline_registry import STAGES, register_pipelines
-from netprog.storage.datasets import RunDataset
+from netprog.pipeline_registry import register_pipelines
+from netprog.storage.versioned import RunDataset
+
+STAGES = [name for name in register_pipelines() if name not in ("__default__", "ingestion", "prediction")]
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +29,7 @@ def given(folders, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def first(given):
-    return run_here(**given)
+    return run_here(settings=PAPERS, **given)
 
 
 @pytest.fixture
@@ -52,25 +55,28 @@ def test_the_run_says_what_made_it(first):
     assert read(first, "enrichment").query("method == 'network_cox'")["set"].iloc[0].startswith("SIMULATED planted")
 
 
-def test_defaults_are_the_estimators():
-    defaults = yaml.safe_load((PROJECT / "conf/base/parameters.yml").read_text())
-    for section in METHOD_PARAMETERS:
-        own = json.loads(json.dumps(make_method(section).get_params()))
-        assert defaults[section] == {name: own[name] for name in METHOD_PARAMETERS[section]}
-
-
 def test_named_pipelines_need_only_input_files():
     for name, pipeline in register_pipelines().items():
         free = {dataset for dataset in pipeline.inputs() if not dataset.startswith("params:")}
         assert free <= {"study_files", "reference_files", "prior_files", "model_file", "fit_cache", "run_record"}, name
 
 
-@pytest.mark.parametrize("stage", STAGES[1:])
+@pytest.mark.parametrize("stage", STAGES)
 def test_each_stage_runs_alone_without_the_study_files_and_gives_the_same(first, copied, given, stage):
-    again = run_here(tags=stage, storage=copied, study="gone/simulated", reference=given["reference"])
+    again = run_here(tags=stage, storage=copied, study="gone/simulated", reference=given["reference"], settings=PAPERS)
     assert again != first and set(json.loads((again / "run.json").read_text())["read"].values()) == {first.name}
-    for table in again.glob("*.tsv"):
-        assert table.read_text() == (first / table.name).read_text(), table.name
+    made = json.loads((again / "run.json").read_text())["made"].values()
+    assert made
+    for file in made:
+        assert content(again, file) == content(first, file), file
+
+
+def content(folder, file):
+    """What a file holds. The report's last section is left out, since it describes the run itself."""
+    if file.endswith(".npz"):
+        with (folder / file).open("rb") as archive:
+            return digest(read_archive(archive, file))
+    return re.sub(r'<h2 id="how_this_was_made">.*?</main>', "", (folder / file).read_text(), flags=re.S)
 
 
 def test_a_stage_refuses_intermediates_from_other_inputs_or_parameters(copied, given, other_folder):
@@ -118,7 +124,7 @@ def test_a_prior_is_learnt_stored_and_reused(given, other_folder, tmp_path):
     reused = run_here(prior=learnt / "prior.npz", **options)
     pd.testing.assert_frame_equal(read(learnt, "signature_network_cox"), read(reused, "signature_network_cox"))
     with pytest.raises(NetprogError, match="prior was learnt from"):
-        run_here(prior=given["study"], **options)
+        run_here(prior=given["study"], settings=f"{QUICK},evaluation.methods=network_cox", **options)
 
 
 @pytest.mark.parametrize("name", ["network_cox", "gan_pagerank"])
@@ -165,3 +171,70 @@ def test_an_error_is_one_sentence_without_a_traceback(given, tmp_path):
     failed = command("kedro", "run", "--pipeline", "gves", "--params", f"{inputs},horizon_years=0.001")
     assert failed.returncode == 1 and "Traceback" not in failed.stdout + failed.stderr
     assert failed.stderr.splitlines()[-1].startswith("Error: At a horizon of 0.001 years there are 90 good and 0 poor")
+
+
+def seconds_and_files(folder):
+    return json.loads((folder / "run.json").read_text())["seconds"], {path.name for path in folder.iterdir()}
+
+
+def test_outputs_follow_the_listed_methods(given, other_study, tmp_path):
+    folder = run_here(settings=f"{QUICK},evaluation.methods=cpr+coxnet", **given | {"storage": tmp_path})
+    nodes, files = seconds_and_files(folder)
+    assert not [name for name in (*nodes, *files) if re.search("gves|gan|fit_network_cox", name)]
+    assert set(read(folder, "enrichment")["method"]) == {"cpr", "coxnet"}
+    for method in ("cpr", "coxnet"):
+        assert len(read(folder, f"signature_{method}")) and f"network_{method}.graphml" in files
+        assert netprog.load_model(folder / f"model_{method}.npz").apply(other_study).metrics["value"][0] > 0.55
+        assert f'data-group="signature" data-method="{method}"' in (folder / "report.html").read_text()
+
+
+@pytest.fixture
+def nine_genes(given, tmp_path):
+    study = tmp_path / "nine"
+    study.mkdir()
+    shutil.copy(given["study"] / "clinical.tsv", study)
+    pd.read_csv(given["study"] / "mrna.tsv", sep="\t").tail(9).to_csv(study / "mrna.csv", index=False)
+    return given | {"study": study, "storage": tmp_path}
+
+
+def test_a_method_that_fails_costs_only_its_own_results(nine_genes):
+    settings = f"{QUICK},evaluation.methods=gves+network_cox"
+    folder = run_here(settings=settings, **nine_genes)
+    _, files = seconds_and_files(folder)
+    assert {"model_network_cox.npz", "report.html"} <= files and "model_gves.npz" not in files
+    assert "GVES gave no model on the whole cohort: No edge joins" in (folder / "report.html").read_text()
+    assert read(run_here(settings=settings, tags="reporting", **nine_genes), "failures")["method"].tolist() == ["gves"]
+
+
+def test_a_run_in_which_every_method_fails_is_an_error(nine_genes):
+    with pytest.raises(NetprogError, match="No edge joins"):
+        run_here(settings=f"{QUICK},evaluation.methods=gves", **nine_genes)
+    assert "No model" in next(nine_genes["storage"].glob("nine/*/headline.txt")).read_text()
+
+
+def test_a_stage_goes_on_without_a_method_that_no_run_has_stored(first, copied, given):
+    (copied / "simulated" / first.name / ".records/model_clinical_cox.npz.json").unlink()
+    again = run_here(tags="reporting", settings=PAPERS, **given | {"storage": copied})
+    assert read(again, "failures")["method"].tolist() == ["clinical_cox"]
+
+
+def test_the_parallel_runner_is_refused_in_one_sentence(tmp_path):
+    failed = command("kedro", "run", "--runner", "ParallelRunner", "--params", f"storage={tmp_path}")
+    assert failed.returncode == 1 and failed.stderr.splitlines()[-1].startswith("Error: netprog runs its fits in")
+
+
+def test_kedro_warns_of_nothing(tmp_path):
+    run = command("kedro", "run", "--pipeline", "ingestion", "--params", f"storage={tmp_path}")
+    assert run.returncode == 0 and "deprecat" not in (run.stdout + run.stderr).lower()
+
+
+def test_kedro_viz_shows_the_newest_run_with_its_cohort_and_files(copied, given):
+    from kedro_viz.integrations.kedro.data_loader import load_data
+
+    newest = run_here(pipeline="preprocessing", cohort="ours", horizon_years=3, **given | {"storage": copied})
+    catalog, pipelines, _ = load_data(PROJECT, extra_params={"storage": str(copied), "evaluation": {"methods": "cpr"}})
+    assert catalog.get("labels")._describe()["filepath"] == str(newest / "labels.tsv")
+    assert catalog.get("labels").preview()["data"] == read(newest, "labels").head().to_numpy().tolist()
+    assert catalog.get("study_files")._describe()["filepath"].startswith("ours: clinical.tsv, cna.tsv")
+    assert "network.tsv" in [row[0] for row in catalog.get("reference_files").preview()["data"]]
+    assert "model_cpr" in pipelines["__default__"].datasets()

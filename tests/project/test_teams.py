@@ -11,11 +11,11 @@ import psutil
 import pytest
 from moto.server import ThreadedMotoServer
 from s3fs import S3FileSystem
-from support import PROJECT, QUICK, command, free_port, read, run_here, small_method
+from support import PAPERS, PROJECT, QUICK, command, fits_of, free_port, read, run_here, small_method
 
 from netprog import NetprogError
-from netprog.evaluation.comparison import run_comparison
-from netprog.evaluation.fits import Runner, Trial
+from netprog.evaluation.comparison import plan_comparison
+from netprog.evaluation.fits import Trial, run_plan
 from netprog.evaluation.splits import make_splits
 
 
@@ -30,7 +30,7 @@ def test_a_teammate_runs_a_stage_from_s3(folders, tmp_path):
         conf = shutil.copytree(PROJECT / "conf", tmp_path / "conf")
         (conf / "local/credentials.yml").write_text(json.dumps({"storage": login}))
         shared = {"env": "luad", "conf": conf, "storage": "s3://team/netprog"}
-        run_here(study=folders[0], reference=folders[1], **shared)
+        run_here(study=folders[0], reference=folders[1], settings=PAPERS, **shared)
         run_here(tags="gves", **shared)
         first, second = bucket.glob("team/netprog/luad/*/signature_gves.tsv")
         assert bucket.cat(first) == bucket.cat(second)
@@ -91,21 +91,17 @@ def test_dask_gives_the_local_result_even_if_a_worker_dies(study, tmp_path):
     worker = ["worker", address, "--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", *quiet]
     processes += [command("dask", *worker, cwd=tmp_path, wait=False) for _ in range(2)]
 
-    class KillingCache(dict):
-        def __setitem__(self, key, value):
-            super().__setitem__(key, value)
-            if len(self) == 3:
-                processes[1].kill()
-
     try:
         with Client(address, timeout=60, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
         trial = Trial(study.X, study.y, 2, {name: small_method(name, study) for name in ("gves", "network_cox")})
         splits = make_splits(study, 2, 4, 2, 0)
-        remote = run_comparison(Runner(trial, scheduler=address, cache=KillingCache()), splits, study)
+        plan = plan_comparison(trial, splits)
+        for remote in run_plan(plan, {}, -1, address):
+            if len(remote) == 3:
+                processes[1].kill()
         assert processes[1].poll() == -signal.SIGKILL
-        local = run_comparison(Runner(trial, workers=1), splits, study)
-        pd.testing.assert_frame_equal(remote.predictions, local.predictions, check_exact=True)
+        assert remote == fits_of(plan)
     finally:
         for process in processes:
             process.kill()

@@ -4,10 +4,13 @@ from functools import lru_cache, reduce
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 from scipy.stats import false_discovery_control, hypergeom
 
-from netprog.methods.features import is_gene, layer_of, usable
-from netprog.study.study import Study
+from netprog.core.features import is_gene, layer_of, usable
+from netprog.core.parameters import Section
+from netprog.core.study import Study
+from netprog.methods.registry import METHODS
 
 COLUMNS = [
     *("method", "collection", "set", "size", "overlap", "expected", "p_value", "fdr"),
@@ -18,6 +21,11 @@ INTOGEN_CODES = {
     "OV": "OVT", "THCA": "WDTC", "UVM": "UM", "DLBC": "DLBCLNOS", "MESO": "PLMESO", "PCPG": "PGNG", "TGCT": "MGCT",
     "READ": "COADREAD",
 }  # fmt: skip
+
+
+class Enrichment(Section):
+    min_size: int = Field(5, gt=0, description="The fewest genes in the background that a tested gene set has.")
+    max_size: int = Field(500, gt=0, description="The most.")
 
 
 def driver_sets(drivers: pd.DataFrame, cancer: str | None) -> pd.DataFrame:
@@ -38,7 +46,7 @@ def enrich(study: Study, signatures: pd.DataFrame, sets: pd.DataFrame, sizes: tu
         if study.network is not None:
             inside = study.network.among(degree.index)
             degree[inside.genes] = inside.degree
-            degree = degree if str(method).startswith("network_cox") else degree[inside.genes]
+            degree = degree[inside.genes] if METHODS[str(method)].estimator.needs_network() else degree
         for collection, members in sets.groupby("collection"):
             table = over_representation(signature["gene"], members, degree, sizes)
             tables.append(table.assign(method=method, collection=collection))

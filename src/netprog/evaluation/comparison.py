@@ -1,25 +1,27 @@
 """Methods compared on the same splits."""
 
 import logging
-from collections import Counter
-from collections.abc import Sequence
-from itertools import combinations, permutations
+from collections.abc import Mapping, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
-from netprog.evaluation.fits import Fit, Runner, Task, Trial
-from netprog.evaluation.intervals import across_folds
-from netprog.evaluation.metrics import scorer
+from netprog.core.errors import NetprogError
+from netprog.core.outcome import GOOD, POOR, labels_at
+from netprog.core.study import Study
+from netprog.evaluation.fits import Fit, Plan, Results, Task, Trial, run_plan
+from netprog.evaluation.foreign import Foreign
 from netprog.evaluation.splits import held_out, make_splits
+from netprog.evaluation.stability import stability
 from netprog.methods.base import Method
-from netprog.methods.features import layer_of, layers_of, usable
 from netprog.methods.registry import make_method
-from netprog.outcome import GOOD, POOR, labels_at
-from netprog.study.study import Study
+from netprog.stats.intervals import across_folds
+from netprog.stats.metrics import scorer
 
-Results = list[tuple[Task, Fit]]
+FOLDS = 10
 logger = logging.getLogger(__name__)
 
 
@@ -35,27 +37,82 @@ class Comparison(NamedTuple):
 
 def compare(
     study: Study,
-    methods: Sequence[str] | dict[str, Method],
+    methods: Sequence[str | BaseEstimator] | Mapping[str, str | BaseEstimator],
     horizon_years: float,
-    folds: int = 10,
+    folds: int = FOLDS,
     repeats: int = 1,
     seed: int = 0,
     workers: int = -1,
     scheduler: str | None = None,
 ) -> Comparison:
-    """Cross-validate methods, given by their registry names or as estimators under names of your own."""
+    """Cross-validate methods on the same splits.
+
+    Parameters
+    ----------
+    study : Study
+        The cohort.
+    methods : sequence or mapping
+        Names from `evaluation.methods`, or estimators: netprog's, scikit-learn's or scikit-survival's. A mapping
+        gives them names of your own. Other libraries' estimators get every feature that varies, unscaled, with the
+        training mean for missing values; classifiers and plain regressors learn poor against good.
+    horizon_years : float
+        Divides poor from good outcomes, for the splits, the AUC and the methods that are given by name.
+    folds, repeats : int
+        Of the stratified cross-validation.
+    seed : int
+        For the splits, and for estimators that have no seed of their own.
+    workers : int
+        Local processes; -1 is all cores that free memory allows.
+    scheduler : str, optional
+        The address of a Dask scheduler to use instead.
+
+    Returns
+    -------
+    Comparison
+        The tables `metrics`, `fold_metrics`, `differences`, `predictions`, `gene_frequency`, `stability`, `tuning`.
+
+    Examples
+    --------
+    >>> from sklearn.ensemble import RandomForestClassifier
+    >>> methods = {"ours": "network_cox", "forest": RandomForestClassifier(20)}
+    >>> netprog.compare(study, methods, horizon_years=2, folds=3, workers=1).metrics["method"].unique().tolist()
+    ['ours', 'forest']
+    """
     context = {"network": study.network, "horizon_years": horizon_years, "random_state": seed}
-    named = methods if isinstance(methods, dict) else {name: make_method(name, context) for name in methods}
-    runner = Runner(Trial(study.X, study.y, horizon_years, named), workers, scheduler)
-    return run_comparison(runner, make_splits(study, horizon_years, folds, repeats, seed), study)
+
+    def comparable(method: str | BaseEstimator) -> BaseEstimator:
+        if isinstance(method, str):
+            return make_method(method, context)
+        return method if isinstance(method, Method) else Foreign(method, horizon_years, seed)
+
+    estimators = {name: comparable(method) for name, method in _named(methods).items()}
+    splits = make_splits(study, horizon_years, folds, repeats, seed)
+    plan = plan_comparison(Trial(study.X, study.y, horizon_years, estimators), splits)
+    *_, fits = run_plan(plan, {}, workers, scheduler)
+    return score_comparison(plan, fits, splits, study)
 
 
-def run_comparison(runner: Runner, splits: pd.DataFrame, study: Study) -> Comparison:
-    trial = runner.trial
-    tasks = [
-        Task(name, train, test, tags) for name in trial.methods for tags, train, test in held_out(splits, trial.X.index)
-    ]
-    results = runner.run(tasks, "Cross-validation")
+def _named(
+    methods: Sequence[str | BaseEstimator] | Mapping[str, str | BaseEstimator],
+) -> Mapping[str, str | BaseEstimator]:
+    if isinstance(methods, Mapping):
+        return methods
+    named: dict[str, str | BaseEstimator] = {}
+    for method in methods:
+        name = method if isinstance(method, str) else type(method).__name__
+        if named.setdefault(name, method) != method:
+            raise NetprogError(f"Two of the methods are called {name}: give `methods` as a dict, with a name for each.")
+    return named
+
+
+def plan_comparison(trial: Trial, splits: pd.DataFrame) -> Plan:
+    parts = held_out(splits, trial.X.index)
+    tasks = [Task(name, train, test, tags) for name in trial.methods for tags, train, test in parts]
+    return Plan("Cross-validation", trial, tasks)
+
+
+def score_comparison(plan: Plan, fits: Mapping[str, Fit], splits: pd.DataFrame, study: Study) -> Comparison:
+    trial, results = plan.trial, plan.results(fits)
     # The folds that worked are no fair sample of a method that failed in others, so it gets no figure at all.
     failed = {
         task.method: f"failed in fold {task.tags['fold']}: {fit.error}" for task, fit in results[::-1] if fit.error
@@ -72,7 +129,7 @@ def run_comparison(runner: Runner, splits: pd.DataFrame, study: Study) -> Compar
         per_fold,
         _differences(per_fold, splits["fold"].nunique()),
         _predictions(trial, sound),
-        *_stability(sound, _candidates(study)),
+        *stability(sound, study),
         pd.DataFrame(tuning, columns=None if tuning else ["method", "repeat", "fold", "auc"]),
     )
 
@@ -119,38 +176,3 @@ def _predictions(trial: Trial, results: Results) -> pd.DataFrame:
         )
     ]
     return pd.DataFrame(rows, columns=["patient", "method", "risk", "fold", "repeat", "risk_group", "probability"])
-
-
-def _candidates(study: Study) -> int:
-    """The smallest pool that a method chooses from, which makes the overlap expected by chance the largest."""
-    layer = layers_of(study.X)[0]
-    genes = (block := layer_of(study.X, layer)).columns[usable(block, layer)]
-    return (len(study.network.among(genes).genes) if study.network else 0) or len(genes)
-
-
-def overlap(first: set[str], second: set[str], candidates: int) -> dict[str, float]:
-    """`beyond_chance` is 0 for the overlap of random sets of these sizes, and 1 for equal sets."""
-    shared, sizes = len(first & second), len(first) + len(second)
-    expected = len(first) * len(second) / max(candidates, len(first | second), 1)
-    room = sizes / 2 - expected
-    return {
-        "shared": shared,
-        "jaccard": shared / max(sizes - shared, 1),
-        "beyond_chance": (shared - expected) / room if room > 0 else 0,
-    }
-
-
-def _stability(results: Results, candidates: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    chosen: dict[str, list[list[str]]] = {}
-    for task, fit in results:
-        chosen.setdefault(task.method, []).append(fit.genes)
-    frequency, summary = [], []
-    for method, lists in chosen.items():
-        if counts := Counter(gene for genes in lists for gene in genes):
-            frequency += [(method, gene, count / len(lists)) for gene, count in counts.most_common()]
-            pairs = pd.DataFrame(overlap(a, b, candidates) for a, b in combinations(map(set, lists), 2))
-            summary.append({"method": method, "genes": np.mean(list(map(len, lists))), **pairs.mean()})
-    return (
-        pd.DataFrame(frequency, columns=["method", "gene", "frequency"]),
-        pd.DataFrame(summary, columns=["method", "genes", "shared", "jaccard", "beyond_chance"]),
-    )

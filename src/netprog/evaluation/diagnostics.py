@@ -1,16 +1,14 @@
 """What out-of-fold predictions say beyond one figure: calibration, risk groups, and value added to the clinic."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
-from scipy import stats
 
-from netprog.biology.survival import curve_table
-from netprog.evaluation.metrics import kaplan_meier
-from netprog.methods.features import DERIVED, aligned
-from netprog.outcome import DAYS_PER_YEAR, event_and_time, has_times
-from netprog.study.study import CLINICAL, Study
+from netprog.core.features import DERIVED, aligned
+from netprog.core.outcome import DAYS_PER_YEAR, event_and_time, has_times, make_outcome
+from netprog.core.study import CLINICAL, Study
+from netprog.methods.registry import CLINICAL_BASELINE
+from netprog.stats.curves import group_curves, kaplan_meier
+from netprog.stats.hazard_ratios import cox_table
 
 _BINS = 5
 _COX_COLUMNS = ["method", "term", "hazard_ratio", "ci_low", "ci_high", "p_value", "proportional_p", "patients"]
@@ -36,11 +34,9 @@ def calibration(predictions: pd.DataFrame, study: Study, horizon_years: float) -
 
 
 def risk_group_curves(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
-    groups = with_outcomes(predictions, study).groupby(["method", "risk_group"], sort=False)
     curves = [
-        curve_table(part["event"].to_numpy(), part["time"].to_numpy()).assign(method=method, risk_group=group)
-        for (method, group), part in groups
-        if study.endpoint != "label"
+        group_curves(make_outcome(table["event"], table["time"]), table["risk_group"].to_numpy()).assign(method=method)
+        for method, table in with_outcomes(predictions, study).groupby("method", sort=False)
     ]
     columns = ["method", "risk_group", "days", "survival", "at_risk"]
     return pd.concat(curves, ignore_index=True)[columns] if curves else pd.DataFrame(columns=columns)
@@ -54,7 +50,7 @@ def added_value(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
     covariates = _adjusters(study.X)
     tables = []
     for method, table in with_outcomes(predictions, study).groupby("method", sort=False):
-        if method != "clinical_cox" and has_times(study.y):
+        if method != CLINICAL_BASELINE and has_times(study.y):
             by_fold = table.groupby("fold")["risk"]
             risk = ((table["risk"] - by_fold.transform("mean")) / by_fold.transform("std")).fillna(0)
             terms = pd.concat([risk, covariates.loc[table["patient"]].set_axis(table.index)], axis=1).dropna()
@@ -76,36 +72,3 @@ def _adjusters(X: pd.DataFrame) -> pd.DataFrame:
         table = table.drop(columns="(stage-2)^2", errors="ignore")
     stems = pd.Index([name.partition("=")[0] for name in table])
     return table.loc[:, stems.duplicated() | ~stems.duplicated(keep=False)]  # a category's first level is its reference
-
-
-def cox_table(terms: pd.DataFrame, outcomes: pd.DataFrame) -> pd.DataFrame:
-    """Hazard ratios, with Grambsch and Therneau's test of proportional hazards against the rank of time."""
-    from statsmodels.duration.hazard_regression import PHReg
-
-    # A covariate that a handful of patients alone differ in has no finite estimate.
-    terms = terms.loc[:, [(column != column.median()).sum() >= 5 for _, column in terms.items()]].astype(float)
-    event, time = outcomes["event"].to_numpy(), outcomes["time"].to_numpy()
-    table = pd.DataFrame({"term": terms.columns, "patients": len(terms)})
-    if not 0 < terms.shape[1] < event.sum():
-        return table
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            fit = PHReg(time, terms.to_numpy(), event.astype(int), strata=outcomes["fold"].to_numpy()).fit()
-            low, high = np.exp(fit.conf_int()).T
-    except np.linalg.LinAlgError:
-        return table
-    residuals, covariance = _schoenfeld(terms.to_numpy(), fit.params, outcomes), fit.cov_params()
-    when = stats.rankdata(time)[event] - stats.rankdata(time)[event].mean()
-    statistic = event.sum() * (when @ residuals @ covariance) ** 2 / (np.diag(covariance) * (when @ when))
-    return table.assign(
-        hazard_ratio=np.exp(fit.params), ci_low=low, ci_high=high, p_value=fit.pvalues,
-        proportional_p=stats.chi2.sf(statistic, 1),
-    )  # fmt: skip
-
-
-def _schoenfeld(values: np.ndarray, weights: np.ndarray, outcomes: pd.DataFrame) -> np.ndarray:
-    """For each event, the patient's values less the risk-weighted mean of those still at risk in their fold."""
-    event, time, fold = (outcomes[name].to_numpy() for name in ("event", "time", "fold"))
-    relative = np.exp((values - values.mean(axis=0)) @ weights)
-    at_risk = (relative * (time >= time[case]) * (fold == fold[case]) for case in np.flatnonzero(event))
-    return np.asarray(values[event] - [shares @ values / shares.sum() for shares in at_risk])

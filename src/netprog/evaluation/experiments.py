@@ -1,25 +1,29 @@
-"""Training size, single layers and permutations. Each gives a tidy table, empty where it is switched off."""
+"""Training size, single layers and permutations. Each has its tasks, and tidy tables made from their fits."""
 
 import logging
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from netprog.evaluation.comparison import overlap, score_fits, summarise
-from netprog.evaluation.fits import Runner, Task
+from netprog.core.features import layer_of, layers_of, measured
+from netprog.core.outcome import GOOD, POOR, UNLABELLED, has_times, labels_at
+from netprog.core.study import CLINICAL
+from netprog.evaluation.comparison import score_fits, summarise
+from netprog.evaluation.fits import Fit, Plan, Task, Trial
 from netprog.evaluation.splits import held_out
+from netprog.evaluation.stability import overlap
 from netprog.methods.base import TwoClassMethod
-from netprog.methods.features import layer_of, layers_of, measured
-from netprog.outcome import GOOD, POOR, UNLABELLED, has_times, labels_at
-from netprog.study.study import CLINICAL
 
 logger = logging.getLogger(__name__)
 
 
-def training_size(runner: Runner, splits: pd.DataFrame, sizes: list[int], draws: int, seed: int) -> pd.DataFrame:
-    """The AUC on all other labelled patients, after training on a few good and as many poor ones."""
-    trial, tasks = runner.trial, []
+def size_tasks(
+    trial: Trial, methods: Sequence[str], splits: pd.DataFrame, sizes: Sequence[int], draws: int, seed: int
+) -> list[Task]:
+    """Train on a few good and as many poor patients, and test on all other labelled ones."""
+    tasks = []
     rows = trial.X.index.get_indexer(splits["patient"].unique())
     labels = labels_at(trial.y[rows], trial.horizon_years)
     for size in sizes:
@@ -30,30 +34,44 @@ def training_size(runner: Runner, splits: pd.DataFrame, sizes: list[int], draws:
             rng = np.random.default_rng([seed, size, draw])
             train = np.sort([rng.choice(rows[labels == side], size // 2, replace=False) for side in (GOOD, POOR)], None)
             test = np.setdiff1d(rows[labels != UNLABELLED], train)
-            tasks += [Task(name, train, test, {"size": size, "draw": draw}) for name in trial.methods]
-    scores = score_fits(trial, runner.run(tasks, "Training sizes"), ["size", "draw"])
+            tasks += [Task(name, train, test, {"size": size, "draw": draw}, experiment="size") for name in methods]
+    return tasks
+
+
+def training_size(plan: Plan, fits: Mapping[str, Fit]) -> pd.DataFrame:
+    """The AUC for each size and draw."""
+    scores = score_fits(plan.trial, plan.results(fits, "size"), ["size", "draw"])
     return scores[scores["metric"] == "auc"].reset_index(drop=True)
 
 
-def single_layers(runner: Runner, splits: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each omics layer alone against all together, without covariates, on the patients who have every layer.
+def _omics(trial: Trial) -> list[str]:
+    return [layer for layer in layers_of(trial.X) if layer != CLINICAL]
 
-    The second table is the overlap of the genes chosen from all of those patients.
-    """
-    trial = runner.trial
-    layers = [layer for layer in layers_of(trial.X) if layer != CLINICAL]
-    complete = np.all([measured(layer_of(trial.X, layer)) for layer in layers], axis=0)
-    splits = splits[splits["patient"].isin(trial.X.index[complete])]
-    choices = {layer: [layer] for layer in layers} | {"all": layers}
-    rows = np.flatnonzero(complete)
-    parts = [({"repeat": 0, "fold": 0}, rows, rows[:1]), *held_out(splits, trial.X.index)]
-    tasks = [
-        Task(method, train, test, {"layers": name, **tags}, chosen)
-        for method in trial.methods
+
+def _with_every_layer(trial: Trial, splits: pd.DataFrame) -> pd.DataFrame:
+    complete = np.all([measured(layer_of(trial.X, layer)) for layer in _omics(trial)], axis=0)
+    return splits[splits["patient"].isin(trial.X.index[complete])]
+
+
+def layer_tasks(trial: Trial, methods: Sequence[str], splits: pd.DataFrame) -> list[Task]:
+    """Each omics layer alone and all together, without covariates, on the patients who have every layer."""
+    splits = _with_every_layer(trial, splits)
+    choices = {layer: [layer] for layer in _omics(trial)} | {"all": _omics(trial)}
+    everyone = trial.X.index.get_indexer(splits["patient"].unique())
+    parts = held_out(splits, trial.X.index)
+    parts.insert(0, ({"repeat": 0, "fold": 0}, everyone, everyone[:1]))  # fitted for its genes only
+    return [
+        Task(method, train, test, {"layers": name, **tags}, chosen, experiment="layers")
+        for method in methods
         for name, chosen in choices.items()
         for tags, train, test in parts
     ]
-    results = runner.run(tasks, "Single layers")
+
+
+def single_layers(plan: Plan, fits: Mapping[str, Fit], splits: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The metrics of each choice of layers, and the overlap of the genes that they choose from all patients."""
+    trial, results = plan.trial, plan.results(fits, "layers")
+    splits = _with_every_layer(trial, splits)
     failed = {(task.method, task.tags["layers"]): fit.error for task, fit in results if fit.error}
     for (method, name), why in failed.items():
         logger.warning("%s failed on %s: %s", method, name, why)
@@ -70,20 +88,34 @@ def single_layers(runner: Runner, splits: pd.DataFrame) -> tuple[pd.DataFrame, p
     return summarise(per_fold, ["method", "layers"], trial, splits), pd.DataFrame(overlaps, columns=columns)
 
 
-def permutation_test(runner: Runner, splits: pd.DataFrame, count: int, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Whole cross-validations with the features dealt to other patients: the p-values, and every null value."""
-    trial, tasks = runner.trial, []
+def permutation_tasks(trial: Trial, methods: Sequence[str], splits: pd.DataFrame, count: int, seed: int) -> list[Task]:
+    """Whole cross-validations with the features dealt to other patients. Number 0 is the real one."""
+    tasks = []
     first = splits[splits["repeat"] == 1]
     rows = trial.X.index.get_indexer(first["patient"])
     for number in range(count + 1 if count else 0):
         source = np.arange(len(trial.y))
         source[rows] = np.random.default_rng([seed, number]).permutation(rows)
         tasks += [
-            Task(name, train, test, {"permutation": number}, source_rows=source if number else None)
-            for name in trial.methods
+            Task(
+                name,
+                train,
+                test,
+                {"permutation": number},
+                source_rows=source if number else None,
+                experiment="permutations",
+            )
+            for name in methods
             for _, train, test in held_out(first, trial.X.index)
         ]
-    scores = score_fits(trial, runner.run(tasks, "Permutations"), ["permutation"])
+    return tasks
+
+
+def permutation_test(plan: Plan, fits: Mapping[str, Fit]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The p-values, and every null value."""
+    trial = plan.trial
+    scores = score_fits(trial, plan.results(fits, "permutations"), ["permutation"])
+    count = scores["permutation"].nunique() - 1
     tests, nulls = [], []
     for name, table in scores.groupby("method", sort=False):
         method = trial.methods[name]

@@ -1,22 +1,22 @@
 """Fitting a method on some patients and scoring others: in parallel, and never the same fit twice."""
 
-import json
 import logging
-from collections.abc import MutableMapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from threadpoolctl import threadpool_limits
 
-from netprog.digest import code_version, digest
-from netprog.errors import NetprogError
-from netprog.methods.base import Method
-from netprog.methods.features import is_gene
-from netprog.parallel import affordable, on_workers
-from netprog.progress import silenced, track
+from netprog.core.digest import code_version, digest
+from netprog.core.errors import Failure, NetprogError
+from netprog.core.features import is_gene
+from netprog.core.parallel import affordable, on_workers
+from netprog.core.progress import silenced, track
+from netprog.evaluation.foreign import Foreign
+from netprog.models.predictor import risk_groups
 
 _WORKER_BYTES = 700 << 20  # the libraries
 logger = logging.getLogger(__name__)
@@ -27,9 +27,10 @@ class Task:
     method: str
     train: np.ndarray
     test: np.ndarray
-    tags: dict[str, Any] = field(default_factory=dict)  # what to call it in the results
+    tags: dict[str, int | str] = field(default_factory=dict)  # what to call it in the results
     layers: list[str] | None = None
     source_rows: np.ndarray | None = None  # whose features each patient gets, to break their link with outcomes
+    experiment: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Fit:
     probability: list[float] | None = None
     group: list[str] = field(default_factory=list)
     genes: list[str] = field(default_factory=list)
-    tuning: list[dict[str, Any]] = field(default_factory=list)
+    tuning: list[dict[str, object]] = field(default_factory=list)
     error: str | None = None
 
 
@@ -49,46 +50,56 @@ class Trial:
     X: pd.DataFrame
     y: np.ndarray
     horizon_years: float
-    methods: dict[str, Method]
+    methods: Mapping[str, BaseEstimator]
+
+
+Results = list[tuple[Task, Fit]]
 
 
 @dataclass(frozen=True, eq=False)
-class Runner:
+class Plan:
+    """The fits to be made."""
+
+    description: str
     trial: Trial
-    workers: int = -1
-    scheduler: str | None = None
-    cache: MutableMapping[str, bytes] = field(default_factory=dict)
+    tasks: Sequence[Task]
 
-    def run(self, tasks: Sequence[Task], description: str) -> list[tuple[Task, Fit]]:
-        if not tasks:
+    @cached_property
+    def keys(self) -> list[str]:
+        """For each task, a hash of everything that its fit depends on."""
+        if not self.tasks:
             return []
-        trial = replace(self.trial, methods={name: _alone(method) for name, method in self.trial.methods.items()})
-        common = digest(code_version(), trial.X, trial.y, trial.horizon_years)
-        methods = {name: digest(method) for name, method in trial.methods.items()}
-        keys = [digest(common, methods[t.method], t.train, t.test, t.layers, t.source_rows) + ".json" for t in tasks]
-        fits = {key: fit for key in set(self.cache).intersection(keys) if (fit := self._recall(key))}
-        # Methods differ a hundredfold in cost: mixing them keeps the estimate of the time left honest.
-        pending = sorted({key: task for key, task in zip(keys, tasks) if key not in fits}.items())
-        logger.info("%s: %d fits to do, %d done before", description, len(pending), len(fits))
-        if pending:
-            workers = affordable(self.workers, _WORKER_BYTES + 4 * 4 * trial.X.size)  # a few float32 copies each
-            finished = on_workers(_run, trial, pending, workers, self.scheduler)
-            for key, fit in track(finished, len(pending), description):
-                fits[key] = fit
-                if fit.error is None:
-                    self.cache[key] = json.dumps(asdict(fit)).encode()
-        return [(task, fits[key]) for task, key in zip(tasks, keys)]
+        common = digest(code_version(), self.trial.X, self.trial.y, self.trial.horizon_years)
+        methods = {name: digest(_alone(method)) for name, method in self.trial.methods.items()}
+        return [
+            digest(common, methods[task.method], task.train, task.test, task.layers, task.source_rows)
+            for task in self.tasks
+        ]
 
-    def _recall(self, key: str) -> Fit | None:
-        try:
-            return Fit(**json.loads(self.cache[key]))
-        except (ValueError, KeyError):  # its writer was killed, or is still writing
-            return None
+    def results(self, fits: Mapping[str, Fit], experiment: str | None = None) -> Results:
+        return [(task, fits[key]) for task, key in zip(self.tasks, self.keys) if task.experiment == experiment]
 
 
-def _alone(method: Method) -> Method:
-    """Fits run side by side, so each keeps to one core."""
-    return clone(method).set_params(**{name: 1 for name in method.get_params() if name.endswith("n_jobs")})
+def run_plan(plan: Plan, earlier: Mapping[str, Fit], workers: int, scheduler: str | None) -> Iterator[dict[str, Fit]]:
+    """Yield the fits so far, by key: first those found in `earlier`, then again as each new one finishes."""
+    fits = {key: fit for key in set(earlier).intersection(plan.keys) if (fit := earlier.get(key))}
+    # Methods differ a hundredfold in cost: mixing them keeps the estimate of the time left honest.
+    pending = sorted({key: task for key, task in zip(plan.keys, plan.tasks) if key not in fits}.items())
+    if plan.tasks:
+        logger.info("%s: %d fits to do, %d done before", plan.description, len(pending), len(fits))
+    yield fits
+    if pending:
+        workers = affordable(workers, _WORKER_BYTES + 4 * 4 * plan.trial.X.size)  # a few float32 copies each
+        finished = on_workers(_run, plan.trial, pending, workers, scheduler)
+        for key, fit in track(finished, len(pending), plan.description):
+            fits[key] = fit
+            yield fits
+
+
+def _alone(method: BaseEstimator) -> BaseEstimator:
+    """A fresh copy that keeps to one core, since fits run side by side."""
+    threaded = [name for name, value in method.get_params().items() if name.endswith("n_jobs") and value is not None]
+    return clone(method).set_params(**dict.fromkeys(threaded, 1))
 
 
 def _run(trial: Trial, item: tuple[str, Task]) -> tuple[str, Fit]:
@@ -96,24 +107,27 @@ def _run(trial: Trial, item: tuple[str, Task]) -> tuple[str, Fit]:
     try:
         with silenced(), threadpool_limits(1):
             return key, _fit(trial, task)
-    except NetprogError as error:
-        return key, Fit(error=str(error))
     except Exception as error:  # one method's fault must not lose the others' results
-        return key, Fit(error=f"{type(error).__name__}: {error}")
+        return key, Fit(error=Failure.of(error).reason)
 
 
 def _fit(trial: Trial, task: Task) -> Fit:
     X = trial.X if task.layers is None else trial.X[task.layers]
     source = np.arange(len(X)) if task.source_rows is None else task.source_rows
-    model = clone(trial.methods[task.method]).fit(X.iloc[source[task.train]], trial.y[task.train])
-    risk = model.predict(X.iloc[source[task.test]])
+    model = _alone(trial.methods[task.method]).fit(X.iloc[source[task.train]], trial.y[task.train])
+    held_out = X.iloc[source[task.test]]
+    risk = model.predict(held_out)
     if not np.isfinite(risk).all():
         raise NetprogError("The model gave risks that are not numbers.")
-    probability = model.predictor_.probability(risk, trial.horizon_years)
+    if isinstance(model, Foreign):
+        probability, cutoffs, genes = model.probability(held_out), model.cutoffs_, []
+    else:
+        probability, cutoffs = model.predictor_.probability(risk, trial.horizon_years), model.predictor_.cutoffs
+        genes = model.signature_["gene"][is_gene(model.signature_)].unique().tolist()
     return Fit(
         risk.tolist(),
         None if probability is None else probability.tolist(),
-        model.predictor_.groups(risk).tolist(),
-        model.signature_["gene"][is_gene(model.signature_)].unique().tolist(),
+        risk_groups(risk, cutoffs).tolist(),
+        genes,
         getattr(model, "results_", pd.DataFrame()).to_dict("records"),
     )

@@ -5,10 +5,10 @@ import logging
 import numpy as np
 import pandas as pd
 
-from netprog.methods.cohort import LEAST_PER_CLASS
-from netprog.methods.features import layer_of, layers_of, measured
-from netprog.outcome import GOOD, POOR, event_and_time, labels_at, require_classes
-from netprog.study.study import Study
+from netprog.core.features import layer_of, layers_of, measured
+from netprog.core.outcome import GOOD, POOR, event_and_time, labels_at, require_classes
+from netprog.core.study import Study
+from netprog.methods.steps.cohort import LEAST_PER_CLASS
 
 logger = logging.getLogger(__name__)
 
@@ -18,23 +18,35 @@ def make_splits(study: Study, horizon_years: float, folds: int, repeats: int, se
 
     Methods are compared on the same patients: those with the study's first layer, mRNA where there is any.
     """
-    rows = np.flatnonzero(measured(layer_of(study.X, layers_of(study.X)[0])))
-    labels, event = labels_at(study.y[rows], horizon_years), event_and_time(study.y[rows])[0]
+    first_layer = layer_of(study.X, layers_of(study.X)[0])
+    compared = measured(first_layer)
+    labels = labels_at(study.y[compared], horizon_years)
+    event, _ = event_and_time(study.y[compared])
     require_classes(labels, LEAST_PER_CLASS + 1, horizon_years)
-    smaller = min((labels == GOOD).sum(), (labels == POOR).sum())
-    if smaller < folds:
-        logger.warning("The smaller class has %d patients, so there are %d folds, not %d.", smaller, smaller, folds)
+
+    smaller_class = min((labels == GOOD).sum(), (labels == POOR).sum())
+    if smaller_class < folds:
+        logger.warning("The smaller class has %d patients, so there are %d folds, not %d.", *[smaller_class] * 2, folds)
+        folds = smaller_class
+
     tables = []
     for repeat in range(1, repeats + 1):
-        dealt = np.lexsort((np.random.default_rng([seed, repeat]).random(len(rows)), event, labels))
-        fold = 1 + np.argsort(dealt) % min(folds, smaller)
-        tables.append(pd.DataFrame({"patient": study.X.index[rows], "repeat": repeat, "fold": fold}))
+        fold = _deal(labels, event, folds, np.random.default_rng([seed, repeat]))
+        tables.append(pd.DataFrame({"patient": study.X.index[compared], "repeat": repeat, "fold": fold}))
     return pd.concat(tables, ignore_index=True)
 
 
-def held_out(splits: pd.DataFrame, patients: pd.Index) -> list[tuple[dict[str, int], np.ndarray, np.ndarray]]:
+def _deal(labels: np.ndarray, event: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
+    """Each patient's fold, from 1: like cards, from a pack that is sorted by label and event and else shuffled."""
+    shuffle = rng.random(len(labels))
+    pack = np.lexsort((shuffle, event, labels))
+    place_in_pack = np.argsort(pack)
+    return 1 + place_in_pack % folds
+
+
+def held_out(splits: pd.DataFrame, patients: pd.Index) -> list[tuple[dict[str, int | str], np.ndarray, np.ndarray]]:
     """Each split's numbers, with the positions among `patients` of its training and test patients."""
-    found = []
+    found: list[tuple[dict[str, int | str], np.ndarray, np.ndarray]] = []
     for repeat, table in splits.groupby("repeat"):
         rows, folds = patients.get_indexer(table["patient"]), table["fold"].to_numpy()
         for fold in np.unique(folds).tolist():

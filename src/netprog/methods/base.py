@@ -1,36 +1,51 @@
 """What all estimators share."""
 
+import inspect
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from netprog.errors import NetprogError
-from netprog.evaluation.metrics import auc, c_index
-from netprog.methods.classifiers import fit_forest
-from netprog.methods.cohort import Cohort
-from netprog.methods.features import columns_of
-from netprog.methods.limits import check_limits
-from netprog.methods.predictor import Inputs, Predictor, thirds
-from netprog.network import Network
-from netprog.outcome import event_and_time, labels_at
+from netprog.core.errors import NetprogError
+from netprog.core.features import columns_of
+from netprog.core.network import Network
+from netprog.core.outcome import event_and_time, labels_at
+from netprog.core.parameters import check_limits
+from netprog.methods.steps.classifiers import fit_forest
+from netprog.methods.steps.cohort import Cohort
+from netprog.models.predictor import Inputs, Predictor, thirds
+from netprog.stats.metrics import auc, c_index
 
 
 class Method(BaseEstimator):
     """After `fit`, `signature_` lists the chosen features and `predictor_` scores patients.
 
-    Subclasses are dataclasses, whose fields are their parameters.
+    Subclasses are marked `@estimator`, and their fields are their parameters.
     """
 
+    paper: ClassVar[str] = ""  # for the report to cite
+    about_signature: ClassVar[str] = ""  # for the report, where the signature is not the whole model
     predictor_: Predictor
     signature_: pd.DataFrame
 
+    @classmethod
+    def needs_network(cls) -> bool:
+        """Whether it chooses among the network's genes only."""
+        return False
+
+    @classmethod
+    def check_together(cls, section: Mapping[str, Any]) -> None:
+        """Refuse, before a run starts, parameters that are each within their limits but cannot go together."""
+
     def fit(self, X: pd.DataFrame, y: np.ndarray) -> Self:
-        check_limits(self.get_params(deep=False))
+        """Learn from X, with (layer, feature) columns as in `study.X`, and from y, with an event and a time in days."""
+        check_limits(type(self), self.get_params(deep=False))
         if len(X) != len(event_and_time(y)[0]):
             raise NetprogError(f"X has {len(X)} patients and y has {len(y)}: give one outcome for each patient.")
         self.signature_, self.predictor_ = self._learn(X, y)
@@ -49,7 +64,7 @@ class Method(BaseEstimator):
         return c_index(y, self.predict(X))
 
     def _seed(self) -> int:
-        state: Any = self.get_params(deep=False).get("random_state", 0)
+        state = self.get_params(deep=False).get("random_state", 0)
         return int(state) if isinstance(state, Integral) else int(check_random_state(state).randint(2**31))
 
 
@@ -60,16 +75,26 @@ class TwoClassMethod(Method):
     """
 
     cheap_parameters: ClassVar[tuple[str, ...]] = ("n_genes", "n_trees")
+    tuning_grid: ClassVar[Mapping[str, Sequence[float]]] = {}  # what `evaluation.tune` searches by default
     uses_all_layers: ClassVar[bool] = False
     horizon_years: float
     n_genes: int
     n_trees: int
 
+    @classmethod
+    def needs_network(cls) -> bool:
+        return "network" in inspect.signature(cls).parameters
+
     def cohort(self, X: pd.DataFrame, labels: np.ndarray) -> Cohort:
-        network = self.get_params(deep=False).get("network", False)
-        if network is not False and not isinstance(network, Network):
+        network = self._network if self.needs_network() else None
+        return Cohort.build(X, labels, self.horizon_years, network, self.uses_all_layers)
+
+    @property
+    def _network(self) -> Network:
+        network = self.get_params(deep=False).get("network")
+        if not isinstance(network, Network):
             raise NetprogError(f"{type(self).__name__} needs a network: pass network=study.network.")
-        return Cohort.build(X, labels, self.horizon_years, network or None, self.uses_all_layers)
+        return network
 
     def rank(self, cohort: Cohort) -> pd.DataFrame:
         """Genes as the index, best first, with a `score` and whatever else the method adds."""
@@ -97,7 +122,7 @@ class TwoClassMethod(Method):
         return auc(y, self.predict(X), self.horizon_years)
 
 
-def by_score(scores: Any, genes: pd.Index, **more: Any) -> pd.DataFrame:
+def by_score(scores: ArrayLike, genes: pd.Index, **more: ArrayLike) -> pd.DataFrame:
     """A ranking, best first. The further columns break ties."""
     table = pd.DataFrame({"score": scores, **more}, index=genes)
     return table.sort_values(list(table), ascending=False, kind="stable")

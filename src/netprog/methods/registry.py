@@ -1,47 +1,70 @@
 """Every method, by the name that parameters and results use."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
-from netprog.errors import NetprogError
-
-if TYPE_CHECKING:
-    from netprog.methods.base import Method
+from netprog.core.errors import NetprogError
+from netprog.core.parameters import own_fields, section_of
+from netprog.methods.base import Method
+from netprog.methods.comparators.cpr import CPR
+from netprog.methods.comparators.g2vec import G2Vec
+from netprog.methods.comparators.gedfn import GEDFN
+from netprog.methods.comparators.simple import DiffGene, RandomGenes, TopHubs
+from netprog.methods.comparators.survival import ClinicalCox, Coxnet, RidgeCox, SurvivalForest
+from netprog.methods.comparators.wgcna import WGCNA
+from netprog.methods.comparators.wu_stein import WuStein
+from netprog.methods.gan_pagerank.estimator import GanPageRank
+from netprog.methods.gves.estimator import GVES
+from netprog.methods.network_cox.estimator import NetworkCox
 
 
 @dataclass(frozen=True)
 class Entry:
     label: str
-    estimator: str  # module.Class under netprog.methods, imported on use
-    section: str | None = None  # the run's parameters that it takes
-    fixed: dict[str, Any] = field(default_factory=dict)
+    estimator: type[Method]
+    fixed: Mapping[str, object] = field(default_factory=dict)
     rewired: bool = False
 
+    @property
+    def section(self) -> str:
+        """Its parameters stand under the name of the first method that has the same estimator."""
+        return next(name for name, entry in METHODS.items() if entry.estimator is self.estimator)
 
-_GVES, _GAN, _COX = "gves.GVES", "gan_pagerank.GanPageRank", "network_cox.NetworkCox"
+
 METHODS = {
-    "network_cox": Entry("NetworkCox", _COX, "network_cox"),
-    "network_cox_compact": Entry("NetworkCox, compact", _COX, "network_cox", {"compact": True}),
-    "gves": Entry("GVES", _GVES, "gves"),
-    "gves_signed": Entry("GVES, signed", _GVES, "gves", {"variant": "signed"}),
-    "gan_pagerank": Entry("GAN-PageRank", _GAN, "gan_pagerank"),
-    "cpr": Entry("CPR", "cpr.CPR", "cpr"),
-    "g2vec": Entry("G2Vec", "g2vec.G2Vec", "g2vec"),
-    "wu_stein": Entry("Wu and Stein", "wu_stein.WuStein", "wu_stein"),
-    "wgcna": Entry("WGCNA", "wgcna.WGCNA", "wgcna"),
-    "gedfn": Entry("GEDFN", "gedfn.GEDFN", "gedfn"),
-    "diff_gene": Entry("Differential genes", "simple.DiffGene", "diff_gene"),
-    "clinical_cox": Entry("Clinical Cox", "survival.ClinicalCox"),
-    "ridge_cox": Entry("Ridge Cox", "survival.RidgeCox"),
-    "coxnet": Entry("Coxnet", "survival.Coxnet"),
-    "survival_forest": Entry("Survival forest", "survival.SurvivalForest"),
-    "random_genes": Entry("Random genes", "simple.RandomGenes"),
-    "top_hubs": Entry("Top hubs", "simple.TopHubs"),
-    "untrained_gan": Entry("Untrained GAN", _GAN, "gan_pagerank", {"epochs": 0}),
-    "rewired_gves": Entry("GVES, rewired network", _GVES, "gves", rewired=True),
-    "rewired_gan": Entry("GAN-PageRank, rewired network", _GAN, "gan_pagerank", rewired=True),
+    "network_cox": Entry("NetworkCox", NetworkCox),
+    "network_cox_compact": Entry("NetworkCox, compact", NetworkCox, {"compact": True}),
+    "gves": Entry("GVES", GVES),
+    "gves_signed": Entry("GVES, signed", GVES, {"variant": "signed"}),
+    "gan_pagerank": Entry("GAN-PageRank", GanPageRank),
+    "cpr": Entry("CPR", CPR),
+    "g2vec": Entry("G2Vec", G2Vec),
+    "wu_stein": Entry("Wu and Stein", WuStein),
+    "wgcna": Entry("WGCNA", WGCNA),
+    "gedfn": Entry("GEDFN", GEDFN),
+    "diff_gene": Entry("Differential genes", DiffGene),
+    "clinical_cox": Entry("Clinical Cox", ClinicalCox),
+    "ridge_cox": Entry("Ridge Cox", RidgeCox),
+    "coxnet": Entry("Coxnet", Coxnet),
+    "survival_forest": Entry("Survival forest", SurvivalForest),
+    "random_genes": Entry("Random genes", RandomGenes),
+    "top_hubs": Entry("Top hubs", TopHubs),
+    "untrained_gan": Entry("Untrained GAN", GanPageRank, {"epochs": 0}),
+    "rewired_gves": Entry("GVES, rewired network", GVES, rewired=True),
+    "rewired_gan": Entry("GAN-PageRank, rewired network", GanPageRank, rewired=True),
 }
+# The run's parameters for each estimator that has any.
+METHOD_SECTIONS = {
+    name: section_of(name, own_fields(entry.estimator))
+    for name, entry in METHODS.items()
+    if name == entry.section and own_fields(entry.estimator)
+}
+RECOMMENDED = "network_cox"  # leads the report where it is listed
+CLINICAL_BASELINE = "clinical_cox"  # what omics have to improve on
+DEFAULT_METHODS = (
+    *(RECOMMENDED, "network_cox_compact", "gves", "gves_signed", "gan_pagerank"),
+    *("diff_gene", "ridge_cox", CLINICAL_BASELINE, "random_genes"),
+)
 
 
 def label(name: str) -> str:
@@ -49,18 +72,29 @@ def label(name: str) -> str:
     return METHODS[base].label + ", tuned" * (base != name) if base in METHODS else name
 
 
-def make_method(name: str, context: dict[str, Any] | None = None, **parameters: Any) -> "Method":
-    """The named estimator with these parameters.
+def make_method(name: str, context: Mapping[str, object] | None = None, **parameters: object) -> Method:
+    """An estimator, by the name that `evaluation.methods` uses.
 
-    From `context` (such as `network`, `horizon_years`, `prior`, `random_state`) it takes only what it uses.
+    Parameters
+    ----------
+    name : str
+        Such as "gves_signed" or "coxnet".
+    context : mapping, optional
+        Values such as `network`, `horizon_years`, `prior` and `random_state`, of which it takes only those it uses.
+    **parameters
+        The estimator's own parameters.
+
+    Examples
+    --------
+    >>> netprog.make_method("gves_signed", {"network": study.network, "prior": None}, n_genes=30)
+    GVES(n_genes=30, network=Network(240 genes, ... edges), variant='signed')
     """
     if name not in METHODS:
         raise NetprogError(f"There is no method {name!r}: choose from {', '.join(METHODS)}.")
     entry = METHODS[name]
-    module, kind = entry.estimator.split(".")
-    estimator = getattr(import_module(f"netprog.methods.{module}"), kind)()
-    shared = {key: value for key, value in (context or {}).items() if key in estimator.get_params()}
-    estimator.set_params(**shared | parameters | entry.fixed)
-    if entry.rewired and estimator.network is not None:
-        estimator.network = estimator.network.rewired(estimator.random_state)
-    return estimator
+    method = entry.estimator()
+    used = {key: value for key, value in (context or {}).items() if key in method.get_params()}
+    method.set_params(**{**used, **parameters, **entry.fixed})
+    if entry.rewired and method.network is not None:
+        method.set_params(network=method.network.rewired(method.random_state))
+    return method

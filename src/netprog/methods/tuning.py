@@ -1,38 +1,47 @@
 """Choosing a two-class method's parameters inside the training data."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import field
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid, StratifiedKFold
 
-from netprog.errors import NetprogError
-from netprog.evaluation.metrics import auc
+from netprog.core.errors import NetprogError
+from netprog.core.outcome import UNLABELLED, labels_at, require_classes
+from netprog.core.parameters import check_limits, parameter
 from netprog.methods.base import Method, TwoClassMethod
-from netprog.methods.limits import check_limits
-from netprog.methods.predictor import Predictor
-from netprog.outcome import UNLABELLED, labels_at, require_classes
+from netprog.methods.declare import SEED, estimator
+from netprog.models.predictor import Predictor
+from netprog.stats.metrics import auc
+
+INNER_FOLDS = parameter(3, "The folds that tuning makes inside each training set.", ge=2, le=20)
 
 
-@dataclass(eq=False, repr=False)
+@estimator
 class Tuned(Method):
     """Picks the point of `grid` with the best inner AUC, then refits with it.
 
     Unlike `GridSearchCV`, it ranks the genes once for all points that differ only in the estimator's
     `cheap_parameters`. After `fit`, `results_` has each point's AUC and `best_params_` the winner.
+
+    Examples
+    --------
+    >>> method = netprog.Tuned(netprog.DiffGene(n_trees=20), {"n_genes": [5, 20]}).fit(study.X, study.y)
+    >>> method.results_["n_genes"].tolist()
+    [5, 20]
     """
 
-    estimator: TwoClassMethod
-    grid: dict[str, list[Any]]
-    folds: int = 3
-    random_state: int | None = 0
+    estimator: TwoClassMethod = field(metadata={"meaning": "The two-class method to tune.", "limits": {}})
+    grid: Mapping[str, Sequence[object]] = field(metadata={"meaning": "The values to try, by parameter.", "limits": {}})
+    folds: int = INNER_FOLDS
+    random_state: int | None = SEED
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
         horizon, points = self.estimator.horizon_years, list(ParameterGrid(self.grid))
         for point in points:
-            check_limits(point)
+            check_limits(type(self.estimator), point)
         labels = labels_at(y, horizon)
         require_classes(labels, max(self.folds, 5), horizon)
         rows, scores = np.flatnonzero(labels != UNLABELLED), []

@@ -1,1 +1,1 @@
-"""One module a stage, each with its nodes. A node calls the library and does no I/O of its own."""
+"""A package for each stage: `nodes` has its pure functions, and `pipeline` wires them to the catalog."""

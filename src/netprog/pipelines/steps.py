@@ -1,33 +1,69 @@
-"""Nodes that run one step of a two-class method on the whole cohort. `fit` runs the same steps."""
+"""What the nodes that fit a method, or one step of it, on the whole cohort have in common."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from typing import ParamSpec, TypeVar, cast
 
 import pandas as pd
 from kedro.pipeline import Node
 
+from netprog.core.errors import Failure
+from netprog.core.study import Study
+from netprog.methods.base import TwoClassMethod
 from netprog.methods.registry import METHODS, make_method
-from netprog.study.study import Study
+from netprog.methods.steps.cohort import Cohort
 
-_SHARED = {"horizon_years": "params:horizon_years", "random_state": "params:seed"}
-_COMPUTE = {"n_jobs": "params:compute.workers", "device": "params:compute.device"}
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Stepwise = TypeVar("Stepwise", bound=TwoClassMethod)
+_RUN_SETTINGS = {
+    "horizon_years": "params:horizon_years",
+    "random_state": "params:seed",
+    "n_jobs": "params:compute.workers",
+    "device": "params:compute.device",
+}
+logger = logging.getLogger(__name__)
 
 
-def step(
-    method: str, work: Callable[..., Any], inputs: Sequence[str], outputs: Any, parameters: Sequence[str], name: str
-) -> Node:
-    """A node that calls `work(estimator, cohort, *inputs)`.
+def fallible(outputs: int) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """For one method's node: if it fails, or an input is a `Failure`, so is each output, and the run goes on."""
 
-    It takes only the method's `parameters` that the step reads, so that changing a later step's parameters
-    leaves its stored result valid.
+    def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        @wraps(function)
+        def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+            failure = next((value for value in (*args, *kwargs.values()) if isinstance(value, Failure)), None)
+            if failure is None:
+                try:
+                    return function(*args, **kwargs)
+                except Exception as error:
+                    failure = Failure.of(error)
+                    logger.warning("%s failed on the whole cohort: %s", kwargs.get("name"), failure.reason)
+            return cast(Result, failure if outputs == 1 else (failure,) * outputs)
+
+        return guarded
+
+    return decorate
+
+
+def is_fallible(node: Node) -> bool:
+    return any(name.startswith("params:method_name.") for name in node.inputs)
+
+
+def method_inputs(method: str, own: Iterable[str], **datasets: str) -> dict[str, str]:
+    """A node's inputs: the study, the method's name, the run's settings, `own` parameters and further datasets.
+
+    A step takes only those of the method's own parameters that it reads, so that changing a later step's leaves its
+    stored result valid.
     """
+    parameters = {name: f"params:{METHODS[method].section}.{name}" for name in own}
+    return {"study": "study", "name": f"params:method_name.{method}", **datasets, **_RUN_SETTINGS, **parameters}
 
-    def run(study: Study, labels: pd.DataFrame, **given: Any) -> Any:
-        context = {key: given[key] for key in _SHARED | _COMPUTE} | {"network": study.network}
-        estimator: Any = make_method(method, context, **{key: given[key] for key in parameters})
-        cohort = estimator.cohort(study.X, labels["label"].to_numpy())
-        return work(estimator, cohort, *(study if key == "study" else given[key] for key in inputs))
 
-    own = {key: f"params:{METHODS[method].section}.{key}" for key in parameters}
-    datasets = {key: key for key in ("study", "labels", *inputs)}
-    return Node(run, datasets | _SHARED | _COMPUTE | own, outputs, name=name)
+def set_up(
+    kind: type[Stepwise], name: str, study: Study, labels: pd.DataFrame, settings: Mapping[str, object]
+) -> tuple[Stepwise, Cohort]:
+    """The named estimator, and the patients and genes that its steps work on."""
+    method = make_method(name, {"network": study.network, **settings})
+    assert isinstance(method, kind)
+    return method, method.cohort(study.X, labels["label"].to_numpy())

@@ -2,12 +2,10 @@
 
 import pandas as pd
 
-from netprog.methods.features import is_gene
-from netprog.methods.registry import label
-from netprog.outcome import has_times
-from netprog.study.study import Study
-
-RECOMMENDED = "network_cox"
+from netprog.core.features import is_gene
+from netprog.core.outcome import has_times
+from netprog.core.study import Study
+from netprog.methods.registry import CLINICAL_BASELINE, RECOMMENDED, label
 
 
 def leading_method(metrics: pd.DataFrame) -> str | None:
@@ -16,13 +14,14 @@ def leading_method(metrics: pd.DataFrame) -> str | None:
     return RECOMMENDED if RECOMMENDED in working else next(iter(working), None)
 
 
-def write_headline(
+def headline_of(
     study: Study,
     splits: pd.DataFrame,
     metrics: pd.DataFrame,
     differences: pd.DataFrame,
     signatures: pd.DataFrame,
     permutation_tests: pd.DataFrame,
+    failures: pd.DataFrame,
 ) -> str:
     """A sentence or two a line."""
     metric, called = ("c_index", "C-index") if has_times(study.y) else ("auc", "AUC")
@@ -44,15 +43,15 @@ def write_headline(
             lines.append(f"Above chance: {', '.join(map(label, above))}; among {len(scores)} methods that can be luck.")
         for test in permutation_tests[permutation_tests["method"] == lead].itertuples():
             lines.append(f"Against {test.permutations} permutations of the outcomes, p = {test.p_value:.2g}.")
-        paired = differences.query("method == @lead and versus == 'clinical_cox' and metric == @metric")
+        paired = differences.query("method == @lead and versus == @CLINICAL_BASELINE and metric == @metric")
         adds = lead in above and (paired["ci_low"] > 0).any()
         for pair in paired.itertuples():
             verdict = "beats" if adds else "is worse than" if pair.ci_high < 0 else "does not clearly beat"
             lines.append(
-                f"It {verdict} the clinical covariates alone ({scores['value']['clinical_cox']:.2f}): "
+                f"It {verdict} the clinical covariates alone ({scores['value'][CLINICAL_BASELINE]:.2f}): "
                 f"the difference is {pair.value:+.3f} ({pair.ci_low:+.3f} to {pair.ci_high:+.3f})."
             )
-        if paired.empty and lead != "clinical_cox":
+        if paired.empty and lead != CLINICAL_BASELINE:
             lines.append(
                 "It was not compared with clinical covariates, which needs `clinical_cox` and some covariates."
             )
@@ -64,5 +63,7 @@ def write_headline(
             caveat = "" if adds else " Treat them as leads only."
             lines.append(f"The genes that weigh most, up or down in patients who do worse: {listed}.{caveat}")
     if len(failed := metrics["method"][metrics["status"] != "ok"]):
-        lines.append(f"Failed, with the reasons in metrics.tsv: {', '.join(map(label, failed))}.")
+        lines.append(f"Failed in cross-validation, with the reasons in metrics.tsv: {', '.join(map(label, failed))}.")
+    if len(failures):
+        lines.append(f"No model, with the reasons in failures.tsv: {', '.join(map(label, failures['method']))}.")
     return "\n".join(lines)

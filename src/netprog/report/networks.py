@@ -1,22 +1,20 @@
 """A signature's genes on the network, and its heat map."""
 
-from typing import Any
-
+import networkx as nx
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from netprog.methods.features import aligned, columns_of, is_gene, z_scores
-from netprog.outcome import GOOD, POOR
+from netprog.core.features import aligned, columns_of, is_gene, z_scores
+from netprog.core.outcome import GOOD, POOR
+from netprog.core.study import Study
 from netprog.report.style import BLUE, LAYER_COLOURS, VERMILION, figure, plain
-from netprog.study.study import Study
 
 _HEAT_GENES, _HEAT_PATIENTS = 40, 400
 
 
-def subnetwork(study: Study, signature: pd.DataFrame) -> Any:
+def subnetwork(study: Study, signature: pd.DataFrame) -> nx.Graph:
     """A networkx graph whose nodes, best first, carry layer, direction and score."""
-    import networkx as nx
 
     graph = nx.Graph()
     for gene, rows in signature[is_gene(signature)].groupby("gene", sort=False):
@@ -28,16 +26,8 @@ def subnetwork(study: Study, signature: pd.DataFrame) -> Any:
     return graph
 
 
-def graphml(study: Study, signatures: pd.DataFrame) -> dict[str, str]:
-    import networkx as nx
-
-    graphs = {str(method): subnetwork(study, table) for method, table in signatures.groupby("method")}
-    return {method: "\n".join(nx.generate_graphml(graph)) for method, graph in graphs.items()}
-
-
-def _positions(graph: Any) -> dict[str, np.ndarray]:
+def _positions(graph: nx.Graph) -> dict[str, np.ndarray]:
     """Linked genes by a force layout, each moved to its own cell of a grid so that labels never collide."""
-    import networkx as nx
     from scipy.optimize import linear_sum_assignment
     from scipy.spatial.distance import cdist
 
@@ -53,7 +43,7 @@ def _positions(graph: Any) -> dict[str, np.ndarray]:
     return places | {gene: np.array([at % columns + 0.25, -1.5 - at // columns]) for at, gene in enumerate(alone)}
 
 
-def network_figure(graph: Any) -> go.Figure:
+def network_figure(graph: nx.Graph) -> go.Figure:
     places, hidden = _positions(graph), {"visible": False}
     heights = [y for _, y in places.values()] or [0]
     drawn = figure(height=int(140 + 36 * np.ptp(heights)), xaxis=hidden, yaxis=hidden, hovermode="closest")

@@ -5,10 +5,9 @@ import pandas as pd
 import plotly.graph_objects as go
 from sklearn.metrics import roc_curve
 
-from netprog.methods.predictor import RISK_GROUPS
+from netprog.core.outcome import UNLABELLED
 from netprog.methods.registry import label
-from netprog.outcome import DAYS_PER_YEAR, UNLABELLED
-from netprog.report.style import BLUE, GREY, GUIDE, ORANGE, VERMILION, figure, method_lines
+from netprog.report.style import BLUE, GUIDE, ORANGE, figure, method_lines
 
 METRIC_NAMES = {
     "c_index": "Harrell's C", "c_uno": "Uno's C", "auc": "AUC", "auc_ipcw": "Weighted AUC", "brier": "Brier score"
@@ -56,26 +55,4 @@ def calibration(table: pd.DataFrame) -> go.Figure:
     for method, look in method_lines(table["method"]).items():
         own = table[table["method"] == method]
         drawn.add_scatter(x=own["predicted"], y=own["observed"], mode="lines+markers", **look)
-    return drawn
-
-
-def risk_groups(curves: pd.DataFrame) -> go.Figure:
-    """One method's Kaplan-Meier curves, above the numbers at risk."""
-    last = curves["days"].max() / DAYS_PER_YEAR
-    step = next((step for step in (0.1, 0.25, 0.5, 1, 2, 5) if last / step < 9), 10)
-    ticks = np.arange(0, last, step)
-    drawn = figure("Years", "Event-free share", 480, yaxis={"domain": [0.27, 1], "range": [0, 1.02]})
-    drawn.update_layout(
-        xaxis={"tickvals": ticks, "range": [-0.04 * last, last], "anchor": "y2"},
-        yaxis2={"domain": [0, 0.19], "title": "At risk", "showgrid": False, "ticks": "", "range": [2.6, -0.6]},
-    )
-    for group, colour in zip(RISK_GROUPS, (BLUE, GREY, VERMILION)):
-        if len(own := curves[curves["risk_group"] == group]):
-            years = own["days"].to_numpy() / DAYS_PER_YEAR
-            drawn.add_scatter(
-                x=years, y=own["survival"], mode="lines", line={"shape": "hv", "color": colour}, name=group
-            )
-            at_risk = own["at_risk"].to_numpy()[np.searchsorted(years, ticks, side="right") - 1]
-            look = {"mode": "text", "textfont_color": colour, "showlegend": False, "hoverinfo": "skip"}
-            drawn.add_scatter(x=ticks, y=[group] * len(ticks), text=at_risk.astype(str), yaxis="y2", **look)
     return drawn

@@ -1,5 +1,6 @@
 """The look that all figures share. The colours are Okabe and Ito's, which colour-blind readers can tell apart."""
 
+from collections.abc import Iterable
 from html import escape
 from itertools import cycle
 from typing import Any
@@ -31,18 +32,18 @@ _AXIS = {
 _TEMPLATE = {"layout": {"xaxis": _AXIS, "yaxis": _AXIS, "plot_bgcolor": "white", "colorway": PALETTE}}
 
 
-def figure(x: str = "", y: str = "", height: int = 400, **layout: Any) -> go.Figure:
+def figure(x: str = "", y: str = "", height: int = 400, **layout: object) -> go.Figure:
     drawn = go.Figure(layout={"template": _TEMPLATE, "height": height, "margin": {"l": 10, "r": 20, "t": 30, "b": 10}})
     drawn.update_layout(xaxis_title=x, yaxis_title=y, font={"family": "Helvetica, Arial, sans-serif", "size": 13})
     return drawn.update_layout(**layout)
 
 
-def method_lines(methods: Any) -> dict[str, dict[str, Any]]:
+def method_lines(methods: Iterable[str]) -> dict[str, dict[str, Any]]:
     """Trace settings for each method. Once the colours run out, the dashes change."""
     looks = cycle({"color": colour, "dash": dash} for dash in ("solid", "dash", "dot") for colour in PALETTE)
     return {method: {"name": label(method), "line": look} for method, look in zip(dict.fromkeys(methods), looks)}
 
 
-def plain(names: Any) -> list[str]:
+def plain(names: Iterable[object]) -> list[str]:
     """Plotly reads tags in labels, so names from users' files are escaped."""
     return [escape(str(name), quote=False) for name in names]

@@ -1,1 +1,1 @@
-"""Stored formats, and the versioned catalog that a team can share."""
+"""Kedro datasets: input files, versioned results, and their lineage."""

@@ -1,17 +1,46 @@
-"""Choosing stored intermediates that were made from this run's inputs and parameters, or refusing."""
+"""What each dataset was made from, and choosing stored intermediates that fit this run, or refusing."""
 
-from typing import Any
+import json
+from collections.abc import Mapping
 
-from netprog.errors import NetprogError
-from netprog.storage.datasets import RunDataset
+from kedro.io import CatalogProtocol
+from kedro.pipeline import Pipeline
 
-Lineage = dict[str, Any]
+from netprog.core.errors import NetprogError
+from netprog.storage.sources import Source
+from netprog.storage.versioned import Lineage, RunDataset
+
+_PARAMETER = "params:"
+# How a run is computed, and what a node is called, change no result.
+_WITHOUT_EFFECT = ("params:compute", "params:method_name", "params:section_name")
 
 
-def flattened(name: str, value: Any) -> Lineage:
-    if not isinstance(value, dict):
-        return {name: value}
-    return {key: leaf for part, inner in value.items() for key, leaf in flattened(f"{name}.{part}", inner).items()}
+class NotStoredError(NetprogError):
+    """No run has stored the dataset at all."""
+
+
+def known_inputs(
+    upstream: Pipeline, running: Pipeline, catalog: CatalogProtocol, settings: Mapping[str, object]
+) -> Lineage:
+    """The parameters behind `upstream`, and what can be told of its input files. `settings` is flattened."""
+    known = _parameters_of(upstream, settings)
+    for name in sorted(upstream.inputs()):
+        if isinstance(source := catalog.get(name), Source):
+            known |= source.identity(needed=name in running.inputs())
+    return dict(json.loads(json.dumps(known)))  # as a record would hold it
+
+
+def lineage_of(upstream: Pipeline, known: Lineage, catalog: CatalogProtocol) -> Lineage:
+    """The part of what is known that the nodes `upstream` of one dataset read."""
+    sources = [source.parameter for name in upstream.inputs() if isinstance(source := catalog.get(name), Source)]
+    files = {key: value for key, value in known.items() if key.removesuffix(" name") in sources}
+    return _parameters_of(upstream, known) | files
+
+
+def _parameters_of(pipeline: Pipeline, settings: Mapping[str, object]) -> Lineage:
+    read = [name for name in pipeline.inputs() if name.startswith(_PARAMETER) and not name.startswith(_WITHOUT_EFFECT)]
+    prefixes = tuple(f"{name.removeprefix(_PARAMETER)}." for name in read)
+    return {key: value for key, value in settings.items() if f"{key}.".startswith(prefixes)}
 
 
 def _conflict(lineage: Lineage, known: Lineage) -> str | None:
@@ -27,11 +56,13 @@ def _conflict(lineage: Lineage, known: Lineage) -> str | None:
 
 def choose_version(name: str, dataset: RunDataset, known: Lineage, wanted: str | None) -> tuple[str, Lineage]:
     """The newest complete version whose lineage agrees with what is known of this run."""
-    stored = {version: dataset.lineage(version) for version in dataset.versions() if wanted in (None, version)}
+    stored = {
+        version: dataset.record(version)["lineage"] for version in dataset.versions() if wanted in (None, version)
+    }
     traced = {version: lineage for version, lineage in stored.items() if lineage is not None}
     if not traced:
-        raise NetprogError(
-            f"{dataset.root} has no stored `{name}`{f' from run {wanted}' if wanted else ''}: "
+        raise NotStoredError(
+            f"{dataset.runs.url()} has no stored `{name}`{f' from run {wanted}' if wanted else ''}: "
             "run the stage with --pipeline, which includes the stages before it, or correct `storage` and `cohort`."
         )
     fitting = {version: lineage for version, lineage in traced.items() if not _conflict(lineage, known)}

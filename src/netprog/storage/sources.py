@@ -1,49 +1,59 @@
 """Kedro datasets for what comes from outside: given files, downloads, or the simulated cohort."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NewType, TypeVar
 
 from kedro.io import AbstractDataset
 
-from netprog.digest import digest
-from netprog.errors import NetprogError
-from netprog.methods.prior import Prior
-from netprog.prediction.model import Model
-from netprog.storage.files import load
-from netprog.study.fetch import Downloads, is_tcga_code
-from netprog.study.files import Files, find_study, source_name
-from netprog.study.reference import find_reference
-from netprog.study.simulate import simulated_files
+from netprog.archive.files import load
+from netprog.core.digest import digest
+from netprog.core.errors import NetprogError
+from netprog.core.study import OMICS
+from netprog.models.model import Model
+from netprog.models.prior import Prior
+from netprog.reading.files import Files, find_study, source_name
+from netprog.reading.raw import StudyTables, open_study
+from netprog.reading.reference import ReferenceTables, find_reference, open_reference
+from netprog.reading.simulate import simulated_files
+from netprog.reading.sources.fetch import Downloads, is_tcga_code
+from netprog.storage.runs import RUN_RECORD, Runs
+from netprog.storage.versioned import Lineage
+
+TablePreview = NewType("TablePreview", dict)  # kedro-viz tells previews apart by the name of their type
+Loaded = TypeVar("Loaded")
+PriorCohorts = list[Callable[[], StudyTables]]  # each is read when it is called, to hold one in memory at a time
 
 
-class Source(AbstractDataset[None, Any]):
+class Source(AbstractDataset[None, Loaded]):
     """`inputs` are the run's parameters that say where things are."""
 
     parameter: str
 
     def __init__(
-        self, inputs: dict[str, Any], credentials: dict[str, Any] | None = None, metadata: dict[str, Any] | None = None
+        self,
+        inputs: dict[str, Any],
+        runs: dict[str, Any],
+        credentials: dict[str, object] | None = None,
+        metadata: dict[str, object] | None = None,
     ) -> None:
         self.inputs, self.credentials, self.metadata = inputs, credentials, metadata
         self.given, self.downloads = inputs[self.parameter], Downloads(**inputs["downloads"])
-
-    @cached_property
-    def content(self) -> Any:
-        raise NotImplementedError
+        self._runs = Runs(**runs, credentials=credentials)
 
     def _paths(self) -> list[str]:
         return [self.given] if self.given else []
 
     def _checksums(self) -> dict[str, str]:
-        return dict(self.content.checksums)
+        raise NotImplementedError
 
-    def identity(self, needed: bool) -> dict[str, Any]:
+    def identity(self, needed: bool) -> Lineage:
         """What is known of this input: its checksums if the run reads it or it is at hand, else at most its name.
 
         A teammate may have neither the files nor their names, and nothing is downloaded just to be compared.
         """
-        names = {f"{self.parameter} name": [source_name(path) for path in self._paths()]}
+        names: Lineage = {f"{self.parameter} name": [source_name(path) for path in self._paths()]}
         at_hand = self._is_simulated() or (
             bool(self.given) and all(Path(p).expanduser().exists() for p in self._paths())
         )
@@ -54,43 +64,71 @@ class Source(AbstractDataset[None, Any]):
     def _is_simulated(self) -> bool:
         return not (self.given or self.inputs["study"] or self.inputs["cancer"])
 
-    def load(self) -> Any:
-        return self.content
-
     def save(self, data: None) -> None:
         raise NetprogError("Input files are never written to.")
 
-    def _describe(self) -> dict[str, Any]:
-        return {"parameter": self.parameter}
+    def _last_read(self) -> tuple[str, dict[str, str]]:
+        """The cohort on show in kedro-viz, and the checksum of each file behind its newest run."""
+        runs = self._runs.on_show()
+        records = (runs.read(version, RUN_RECORD)["inputs"] for version in runs.recorded())
+        return runs.cohort, next((inputs[self.parameter] for inputs in records if self.parameter in inputs), {})
+
+    def preview(self) -> TablePreview:
+        cohort, files = self._last_read()
+        rows = [[name, cohort, checksum] for name, checksum in files.items()]
+        return TablePreview({"index": list(range(len(rows))), "columns": ["file", "cohort", "sha256"], "data": rows})
+
+    def _describe(self) -> dict[str, object]:
+        cohort, files = self._last_read()
+        return {"filepath": f"{cohort}: {', '.join(files) or 'no files'}"}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.parameter})"
 
 
-class StudySource(Source):
+class StudySource(Source[StudyTables]):
     parameter = "study"
 
     @cached_property
-    def content(self) -> Files:
+    def _files(self) -> Files:
         if self._is_simulated():
             return simulated_files()[0]
         return find_study(self.given) if self.given else self.downloads.study(self.inputs["cancer"])
 
+    def load(self) -> StudyTables:
+        return open_study(self._files)
 
-class ReferenceSource(Source):
+    def _checksums(self) -> dict[str, str]:
+        return self._files.checksums
+
+
+class ReferenceSource(Source[ReferenceTables]):
     parameter = "reference"
 
     @cached_property
-    def content(self) -> Files:
+    def _files(self) -> Files:
         return (
             simulated_files()[1] if self._is_simulated() else find_reference(self.given or self.downloads.reference())
         )
 
+    @cached_property
+    def _tables(self) -> ReferenceTables:  # several nodes read them
+        return open_reference(self._files)
 
-class PriorSource(Source):
-    """Other cohorts' files, or one stored prior."""
+    def load(self) -> ReferenceTables:
+        return self._tables
+
+    def _checksums(self) -> dict[str, str]:
+        return self._files.checksums
+
+
+class PriorSource(Source[PriorCohorts | Prior]):
+    """Other cohorts' mRNA and outcomes, or one stored prior."""
 
     parameter = "prior"
 
     @cached_property
-    def content(self) -> list[Files] | Prior:
+    def _content(self) -> list[Files] | Prior:
         if any(name.endswith(".npz") for name in self.given):
             if len(self.given) > 1:
                 raise NetprogError("`prior` takes either one stored prior or a list of cohorts.")
@@ -104,26 +142,34 @@ class PriorSource(Source):
             raise NetprogError(f"{name} is neither a study folder nor a TCGA code: correct `prior`.")
         return self.downloads.study(name, ["mrna"])
 
+    def load(self) -> PriorCohorts | Prior:
+        if isinstance(self._content, Prior):
+            return self._content
+        return [partial(open_study, files.without(OMICS[1:])) for files in self._content]
+
     def _paths(self) -> list[str]:
         return list(self.given)
 
     def _checksums(self) -> dict[str, str]:
-        if isinstance(self.content, Prior):
-            return {source_name(self.given[0]): digest(self.content)}
-        return {f"{files.name}/{name}": sha for files in self.content for name, sha in files.checksums.items()}
+        if isinstance(self._content, Prior):
+            return {source_name(self.given[0]): digest(self._content)}
+        return {f"{files.name}/{name}": sha for files in self._content for name, sha in files.checksums.items()}
 
 
-class ModelSource(Source):
+class ModelSource(Source[Model]):
     parameter = "model"
 
     @cached_property
-    def content(self) -> Model:
+    def _model(self) -> Model:
         if not self.given:
             raise NetprogError("Prediction needs a stored model: set `model` to one of a run's model_*.npz files.")
         return load(self.given, Model, self.credentials)
+
+    def load(self) -> Model:
+        return self._model
 
     def _is_simulated(self) -> bool:
         return False
 
     def _checksums(self) -> dict[str, str]:
-        return {source_name(self.given or ""): digest(self.content.predictor)}
+        return {source_name(self.given or ""): digest(self._model.predictor)}

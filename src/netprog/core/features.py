@@ -1,0 +1,138 @@
+"""Taking layers and columns out of X."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from netprog.core.errors import NetprogError, examples
+from netprog.core.study import CLINICAL, OMICS
+
+_BLOCK_CELLS = 1 << 24
+# Features that are worked out from a patient's own values in one layer.
+DERIVED: dict[tuple[str, str], Callable[[pd.DataFrame], ArrayLike]] = {
+    (CLINICAL, "(age-60)^2"): lambda block: (block.get("age", np.nan) - 60) ** 2,
+    (CLINICAL, "(stage-2)^2"): lambda block: (block.get("stage", np.nan) - 2) ** 2,
+    ("cna", "mean(|value|)"): lambda block: _by_patient(block, lambda values: np.nanmean(np.abs(values))),
+    ("mutation", "ln(1+count)"): lambda block: _by_patient(block, lambda values: np.log1p(np.nansum(values))),
+}
+
+
+def _by_patient(block: pd.DataFrame, summary: Callable[[np.ndarray], float]) -> list[float]:
+    return [summary(values) if seen else np.nan for values, seen in zip(block.to_numpy(), measured(block))]
+
+
+def layers_of(X: pd.DataFrame) -> list[str]:
+    """The layers that X has, in the usual order."""
+    if not isinstance(X, pd.DataFrame) or X.columns.nlevels != 2:
+        raise NetprogError('X must have (layer, feature) columns, as study.X and study.X[["mrna"]] do.')
+    present = X.columns.unique(0)
+    if unknown := present.difference([*OMICS, CLINICAL]).tolist():
+        raise NetprogError(f"X has the layer {examples(unknown)}: call its layers {', '.join(OMICS)} or {CLINICAL}.")
+    return [layer for layer in (*OMICS, CLINICAL) if layer in present]
+
+
+def layer_of(X: pd.DataFrame, layer: str) -> pd.DataFrame:
+    """One layer with sorted features, so that no fit depends on the order of columns. A view where possible."""
+    at = np.flatnonzero(X.columns.codes[0] == X.columns.levels[0].get_loc(layer))
+    block = X.iloc[:, at[0] : at[-1] + 1] if at[-1] - at[0] + 1 == len(at) else X.iloc[:, at]
+    block = block.droplevel(0, axis=1).astype(np.float32)
+    return block if block.columns.is_monotonic_increasing else block.sort_index(axis=1)
+
+
+def measured(block: pd.DataFrame) -> np.ndarray:
+    """Which patients have any value."""
+    return np.asarray(~np.isnan(np.fmax.reduce(block.to_numpy(), axis=1, initial=np.nan)))
+
+
+def column_blocks(rows: int, columns: int) -> list[slice]:
+    """Slices of columns, small enough that working copies cost little memory."""
+    width = max(1, _BLOCK_CELLS // max(rows, 1))
+    return [slice(first, first + width) for first in range(0, max(columns, 1), width)]
+
+
+def take_columns(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """A copy. `take` on the whole would first copy a view, and indexing strides across the rows."""
+    if values.strides[1] > values.strides[0]:
+        return values[:, columns]
+    taken = np.empty((len(values), len(columns)), values.dtype)
+    for row, target in zip(values, taken):
+        row.take(columns, out=target, mode="wrap")
+    return taken
+
+
+def moments(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each column's count, mean and sample standard deviation, ignoring NaN; 0 where undefined."""
+    parts = []
+    for block in column_blocks(*values.shape):
+        unseen = np.isnan(values[:, block])
+        count, filled = len(values) - unseen.sum(axis=0), np.where(unseen, 0, values[:, block])
+        mean = filled.sum(axis=0, dtype=float) / np.maximum(count, 1)
+        filled -= mean.astype(filled.dtype)
+        filled[unseen] = 0
+        parts.append([count, mean, np.sqrt(np.einsum("ij,ij->j", filled, filled) / np.maximum(count - 1, 1))])
+    count, mean, spread = np.concatenate(parts, axis=1)
+    return count, mean, spread
+
+
+def standardised(values: np.ndarray, center: np.ndarray, scale: np.ndarray, clip: float = np.inf) -> np.ndarray:
+    """Z-scores, with 0 for missing values and for constant columns."""
+    scores = values - center.astype(values.dtype)
+    scores /= np.where(scale > 0, scale, np.inf).astype(values.dtype)
+    scores[np.isnan(scores)] = 0
+    return np.asarray(np.clip(scores, -clip, clip, out=scores))
+
+
+def z_scores(values: np.ndarray, clip: float = np.inf) -> np.ndarray:
+    return standardised(values, *moments(values)[1:], clip)
+
+
+def usable(block: pd.DataFrame, layer: str) -> np.ndarray:
+    """Which features vary, were measured in half of the layer's patients and, for mRNA, are expressed."""
+    values = block.to_numpy()
+    lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+    count = len(values) - np.isnan(values).sum(axis=0)
+    kept = (highest > lowest) & (count >= (0 if layer == CLINICAL else measured(block).sum() / 2))
+    if layer == "mrna" and not (lowest < 0).any():  # ratios and z-scores say nothing of abundance
+        expressed = kept & ((values > 1).sum(axis=0) > 0.1 * count)
+        return np.asarray(expressed if expressed.any() else kept)
+    return np.asarray(kept)
+
+
+def aligned(X: pd.DataFrame, columns: pd.MultiIndex) -> np.ndarray:
+    """X's values under these columns, derived ones included; NaN where X lacks one.
+
+    A file of variants names only mutated genes, and a clinical table only the categories that occur in it:
+    there, an absent column is 0 for patients who have the layer or the covariate.
+    """
+    layers, at = layers_of(X), X.columns.get_indexer(columns)
+    values = take_columns(X.to_numpy(np.float32), at)
+    absent = np.flatnonzero(at < 0)
+    values[:, absent] = np.nan
+    lacking = columns[absent].get_level_values(0)
+    if "mutation" in layers and "mutation" in lacking:
+        values[np.ix_(measured(layer_of(X, "mutation")), absent[lacking == "mutation"])] = 0
+    for position in absent[lacking.isin(layers) & ((lacking == CLINICAL) | columns[absent].isin(DERIVED))]:
+        layer, name = columns[position]
+        block = layer_of(X, layer)
+        if (layer, name) in DERIVED:
+            values[:, position] = DERIVED[layer, name](block)
+        elif "=" in name:
+            values[measured(block.loc[:, block.columns.str.startswith(name.partition("=")[0] + "=")]), position] = 0
+    return np.asarray(values)
+
+
+def columns_of(signature: pd.DataFrame) -> pd.MultiIndex:
+    return pd.MultiIndex.from_arrays([signature["layer"], signature["gene"]], names=["layer", "feature"])
+
+
+def is_gene(signature: pd.DataFrame) -> np.ndarray:
+    """Which rows are genes, as opposed to covariates and derived features."""
+    return np.asarray((signature["layer"] != CLINICAL) & ~columns_of(signature).isin(DERIVED))
+
+
+def look_standardised(values: np.ndarray) -> bool:
+    """Whether the genes, here in columns, have means near 0 and standard deviations near 1."""
+    genes = pd.DataFrame(values)
+    return bool(genes.mean().abs().median() < 0.25 and 0.7 < genes.std().median() < 1.3)

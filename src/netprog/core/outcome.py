@@ -1,0 +1,46 @@
+"""Outcomes as scikit-survival's structured arrays, and the papers' good and poor labels."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netprog.core.errors import NetprogError
+
+DAYS_PER_YEAR = 365.25
+DEFAULT_HORIZON = 2.0
+GOOD, POOR, UNLABELLED = 0, 1, -1
+# Ready-made labels travel as times on either side of any horizon.
+LABEL_DAYS = {POOR: 1e-3, GOOD: 1e6}
+
+
+def make_outcome(event: ArrayLike, days: ArrayLike) -> np.ndarray:
+    y = np.empty(np.shape(event), dtype=[("event", "?"), ("time", "f8")])
+    y["event"], y["time"] = event, days
+    return y
+
+
+def event_and_time(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The two fields, whatever they are called."""
+    names: tuple[str, ...] = getattr(getattr(y, "dtype", None), "names", None) or ()
+    if len(names) != 2 or y.dtype[0] != np.dtype(bool) or not (y[names[1]] >= 0).all():
+        raise NetprogError("y must hold a boolean event and a time in days, as study.y and Surv.from_arrays do.")
+    return y[names[0]], y[names[1]].astype(float)
+
+
+def has_times(y: np.ndarray) -> bool:
+    """False where the study came with labels alone."""
+    return not np.isin(event_and_time(y)[1], list(LABEL_DAYS.values())).all()
+
+
+def labels_at(y: np.ndarray, horizon_years: float) -> np.ndarray:
+    """POOR for an event within the horizon, GOOD for follow-up beyond it, UNLABELLED otherwise."""
+    event, time = event_and_time(y)
+    return np.where(time > horizon_years * DAYS_PER_YEAR, GOOD, np.where(event, POOR, UNLABELLED))
+
+
+def require_classes(labels: np.ndarray, least: int, horizon_years: float) -> None:
+    good, poor = (int((labels == side).sum()) for side in (GOOD, POOR))
+    if min(good, poor) < least:
+        raise NetprogError(
+            f"At a horizon of {horizon_years:g} years there are {good} good and {poor} poor patients and each class "
+            f"needs {least}: change `horizon_years` or add patients."
+        )

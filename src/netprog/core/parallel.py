@@ -1,0 +1,84 @@
+"""The one parallel seam: joblib, on threads within a fit and on processes or Dask across fits."""
+
+import logging
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+import psutil
+from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib.externals.loky import process_executor
+
+from netprog.core.errors import NetprogError
+from netprog.core.progress import track
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Shared = TypeVar("Shared")
+_CONNECT_SECONDS = 5
+
+
+def in_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None, description: str
+) -> Iterator[Result]:
+    """Results in order, for work that releases the interpreter lock."""
+    results = Parallel(n_jobs, backend="threading", return_as="generator")(map(delayed(work), items))
+    return track(results, len(items), description)
+
+
+def side_by_side(work: Callable[[Item], Result], items: Sequence[Item]) -> dict[Item, Result]:
+    """Each item's result, from threads: for a few large pieces of work in Arrow or NumPy."""
+    return dict(zip(items, Parallel(n_jobs=-1, backend="threading")(map(delayed(work), items))))
+
+
+def affordable(workers: int, bytes_each: int) -> int:
+    """For -1, a worker for each core that free memory allows."""
+    return workers if workers != -1 else max(1, min(cpu_count(), psutil.virtual_memory().available // bytes_each))
+
+
+def on_workers(
+    work: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], workers: int, scheduler: str | None
+) -> Iterator[Result]:
+    """`work(shared, item)` for each item, as each finishes. `shared` reaches each worker once."""
+    with _backend(shared, workers, scheduler):
+        parallel = Parallel(return_as="generator_unordered", batch_size=1)
+        yield from parallel(delayed(work)(shared, item) for item in items)
+
+
+@contextmanager
+def _backend(shared: object, workers: int, scheduler: str | None) -> Iterator[None]:
+    if scheduler is None:
+        # Large arrays travel as one memory-mapped file.
+        with parallel_config("loky", n_jobs=workers, initializer=_start_worker):
+            yield
+        return
+    with connect(scheduler) as client:
+        if not client.nthreads():  # a batch system may keep them queued for long
+            logging.getLogger(__name__).info("Waiting for a worker to join %s", scheduler)
+            client.wait_for_workers(1)
+        with parallel_config("dask", client=client, scatter=[shared], n_jobs=-1):
+            yield
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent stops its workers
+    # loky takes a growth of 300 MB for a leak and restarts the worker; importing torch is that much.
+    process_executor._MAX_MEMORY_LEAK_SIZE = 3 << 30
+
+
+def connect(scheduler: str) -> "Client":
+    try:
+        from distributed import Client
+    except ImportError:
+        raise NetprogError("`compute.scheduler` needs Dask: install netprog with its `dask` extra.") from None
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise NetprogError(
+            f"No Dask scheduler answers at {scheduler}: start it or correct `compute.scheduler`."
+        ) from None
+    return client

@@ -1,0 +1,138 @@
+"""What analysts use today, from scikit-survival. Each uses the first omics layer and the covariates in X.
+
+scikit-survival is imported on use: every command reads these classes' parameters, and most fit none of them.
+"""
+
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedKFold
+
+from netprog.core.errors import NetprogError
+from netprog.core.features import layers_of
+from netprog.core.outcome import event_and_time
+from netprog.core.parameters import parameter
+from netprog.core.study import CLINICAL
+from netprog.methods.base import Method
+from netprog.methods.declare import FEATURES, SEED, estimator
+from netprog.methods.steps.signatures import cox_signature, direction
+from netprog.methods.steps.terms import Term
+from netprog.models.heads import Trees, cox_head
+from netprog.models.predictor import Inputs, Predictor, thirds
+from netprog.stats.cox import PartialLikelihood, require_events
+from netprog.stats.metrics import c_index
+
+_PENALTY = parameter(3.0, "The ridge penalty on standardised features.", gt=0)
+
+
+def _design(X: pd.DataFrame, y: np.ndarray, omics: bool = True) -> tuple[Inputs, np.ndarray, np.ndarray]:
+    """The inputs, their standardised values, and which are genes."""
+    require_events(y)
+    layers = [layer for layer in layers_of(X) if layer != CLINICAL][: int(omics)]
+    terms = [term for term in (Term.of_covariates(X), *(Term.of_genes(X, layer) for layer in layers)) if term]
+    if not terms:
+        raise NetprogError("No covariate varies between patients: name some with `intake.covariates`.")
+    inputs = Inputs.joined([term.inputs for term in terms])
+    values = np.hstack([term.scores(slice(None)) for term in terms])
+    return inputs, values, np.asarray(inputs.columns.get_level_values(0) != CLINICAL)
+
+
+def _linear(
+    inputs: Inputs, values: np.ndarray, weights: np.ndarray, y: np.ndarray, listed: int | None = None
+) -> tuple[pd.DataFrame, Predictor]:
+    order = np.argsort(-np.abs(weights), kind="stable")[: max(np.count_nonzero(weights), 1)]
+    inputs, risks, weights = inputs.take(order), values @ weights, weights[order]
+    return cox_signature(inputs, weights)[:listed], Predictor(inputs, cox_head(weights, y, risks), thirds(risks))
+
+
+@estimator
+class ClinicalCox(Method):
+    """Cox regression on the covariates alone: what omics have to improve on."""
+
+    penalty: float = _PENALTY
+
+    def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
+        from sksurv.linear_model import CoxPHSurvivalAnalysis
+
+        inputs, values, _ = _design(X, y, omics=False)
+        return _linear(inputs, values, CoxPHSurvivalAnalysis(self.penalty).fit(values, y).coef_, y)
+
+
+@estimator
+class RidgeCox(Method):
+    """Ridge Cox on all genes, which together weigh as one covariate. The signature lists the largest weights."""
+
+    about_signature: ClassVar = "The model has every gene; these are its largest weights."
+
+    penalty: float = _PENALTY
+    n_features: int = FEATURES
+
+    def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
+        from sksurv.linear_model import CoxnetSurvivalAnalysis
+
+        inputs, values, genes = _design(X, y)
+        shrink = np.where(genes, max(genes.sum(), 1) ** -0.5, 1).astype(np.float32)
+        scaled = values * shrink
+        # Ridge on all principal components is ridge on the features.
+        spread, axes = np.linalg.eigh((scaled @ scaled.T).astype(float))
+        spread, axes = np.sqrt(spread[spread > 1e-3]), axes[:, spread > 1e-3]
+        model = CoxnetSurvivalAnalysis(l1_ratio=1e-6, alphas=[self.penalty / len(y)]).fit(axes * spread, y)
+        weights = shrink * ((axes @ (model.coef_[:, 0] / spread)).astype(np.float32) @ scaled)
+        return _linear(inputs, values, weights.astype(float), y, self.n_features)
+
+
+@estimator
+class Coxnet(Method):
+    """Elastic-net Cox with unpenalised covariates; the penalty is chosen by inner 3-fold validation."""
+
+    random_state: int | None = SEED
+
+    def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
+        from sksurv.linear_model import CoxnetSurvivalAnalysis
+
+        inputs, values, genes = _design(X, y)
+        model = CoxnetSurvivalAnalysis(
+            l1_ratio=0.5, penalty_factor=np.maximum(genes, ~genes.any()).astype(float), tol=1e-4, n_alphas=15,
+            alpha_min_ratio=0.25,
+        )  # fmt: skip
+        path = model.fit(values, y).coef_
+        model.set_params(alphas=model.alphas_)
+        merit = np.zeros(path.shape[1])
+        folds = StratifiedKFold(3, shuffle=True, random_state=self._seed())
+        for train, test in folds.split(values, event_and_time(y)[0]):
+            scores = [c_index(y[test], risk) for risk in (values[test] @ model.fit(values[train], y[train]).coef_).T]
+            merit += np.nan_to_num(np.pad(scores, (0, len(merit) - len(scores)), mode="edge"))
+        return _linear(inputs, values, path[:, merit.argmax()], y)
+
+
+@estimator
+class SurvivalForest(Method):
+    """A random survival forest on the covariates and the `max_genes` most variable genes.
+
+    The signature lists the features that it splits on most often.
+    """
+
+    max_genes: int = parameter(1000, "The most variable genes that are used.", gt=0)
+    n_trees: int = parameter(100, "The trees in the forest.", gt=0)
+    n_features: int = FEATURES
+    random_state: int | None = SEED
+
+    def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
+        from sksurv.ensemble import RandomSurvivalForest
+
+        inputs, values, genes = _design(X, y)
+        kept = np.lexsort((-inputs.scale, genes))[: self.max_genes + (~genes).sum()]
+        inputs, values = inputs.take(kept), values[:, kept]
+        model = RandomSurvivalForest(self.n_trees, min_samples_leaf=5, low_memory=True, random_state=self._seed())
+        trees = [tree.tree_ for tree in model.fit(values, y).estimators_]
+        forest = Trees.from_fitted(trees, [tree.value[:, 0, 0] for tree in trees])
+        splits = np.concatenate([tree.feature[tree.feature >= 0] for tree in trees])
+        signature = inputs.columns.to_frame(index=False, name=["layer", "gene"])[["gene", "layer"]].assign(
+            score=np.bincount(splits, minlength=len(kept)) / self.n_trees,
+            direction=direction(PartialLikelihood(y, np.zeros(len(y))).gradient @ values),
+        )
+        risks = forest.out_of_bag(values, model.estimators_samples_)
+        return signature.nlargest(self.n_features, "score").reset_index(drop=True), Predictor(
+            inputs, forest, thirds(risks)
+        )

@@ -1,0 +1,1 @@
+"""GAN-PageRank (Kim, Oh and Ahn, Genes 2018)."""

@@ -1,0 +1,1 @@
+"""GVES (Ko, Choi and Ahn, Scientific Reports 2021)."""

@@ -1,0 +1,1 @@
+"""NetworkCox, the recommended model."""

@@ -1,0 +1,132 @@
+"""What every fitted method comes down to: which columns, how they are scaled, and a head."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from netprog.core.errors import NetprogError, examples
+from netprog.core.features import aligned, layers_of, moments, standardised
+from netprog.core.outcome import DAYS_PER_YEAR
+from netprog.core.storable import storable
+from netprog.core.study import CLINICAL, OMICS
+from netprog.models.heads import Head, Linear
+from netprog.stats.fingerprints import refuse_known
+
+MAX_MISSING = 0.4  # of a layer's genes, by their share in the model
+RISK_GROUPS = ("low", "intermediate", "high")
+_PATIENTS_AT_ONCE = 500
+
+
+def risk_groups(risk: np.ndarray, cutoffs: np.ndarray) -> np.ndarray:
+    return np.array(RISK_GROUPS)[np.searchsorted(cutoffs, risk)]
+
+
+def thirds(risk: np.ndarray) -> np.ndarray:
+    """Cut-offs from training patients' risks: held-out ones where the model overfits its own."""
+    return np.quantile(risk, [1 / 3, 2 / 3])
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Turns X into a head's input. Missing values become the training mean."""
+
+    columns: pd.MultiIndex
+    center: np.ndarray
+    scale: np.ndarray
+    clip: float = np.inf
+    ranked: bool = False  # replace values by their ranks within the patient
+    context: pd.MultiIndex | None = None  # z-score each layer within the patient, over these columns
+
+    @classmethod
+    def learn(
+        cls, columns: pd.MultiIndex, values: np.ndarray, clip: float = np.inf, context: pd.MultiIndex | None = None
+    ) -> Self:
+        return cls(columns, *moments(values)[1:], clip, context=context)
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        center, scale = (np.concatenate([getattr(part, name) for part in parts]) for name in ("center", "scale"))
+        return replace(
+            parts[0], columns=parts[0].columns.append([p.columns for p in parts[1:]]), center=center, scale=scale
+        )
+
+    def take(self, kept: np.ndarray) -> Self:
+        return replace(self, columns=self.columns[kept], center=self.center[kept], scale=self.scale[kept])
+
+    def transform(self, values: np.ndarray) -> np.ndarray:
+        if self.ranked:
+            return np.asarray(rankdata(np.where(np.isnan(values), self.center, values), axis=1), np.float32)
+        return standardised(values, self.center, self.scale, self.clip)
+
+    def __call__(self, X: pd.DataFrame) -> np.ndarray:
+        if self.context is None:
+            return self.transform(aligned(X, self.columns))
+        values, layers = aligned(X, self.context), self.context.get_level_values(0)
+        for layer in layers.unique():
+            values[:, layers == layer] = within_patient(values[:, layers == layer])
+        return self.transform(values[:, self.context.get_indexer(self.columns)])
+
+
+def within_patient(values: np.ndarray) -> np.ndarray:
+    """Z-scores across each patient's genes; NaN stays NaN."""
+    _, mean, spread = moments(values.T)
+    return (values - mean[:, None].astype(np.float32)) / np.where(spread > 0, spread, 1)[:, None].astype(np.float32)
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    inputs: Inputs
+    head: Head
+    cutoffs: np.ndarray  # between the low, intermediate and high risk groups
+    horizon_years: float | None = None  # set where the risk is itself the probability of an event by then
+    barred: np.ndarray | None = None  # fingerprints of the patients that a prior learnt from
+
+    def groups(self, risk: np.ndarray) -> np.ndarray:
+        return risk_groups(risk, self.cutoffs)
+
+    def missing(self, X: pd.DataFrame) -> pd.DataFrame:
+        """The features that no patient in X has, with each one's share of its layer in the model."""
+        columns = self.inputs.columns
+        features = columns.to_frame(index=False, name=["layer", "gene"])
+        weight = pd.Series(np.abs(self.head.weights) if isinstance(self.head, Linear) else np.ones(len(columns)))
+        features["share"] = weight / weight.groupby(features["layer"]).transform("sum")
+        absent = np.flatnonzero(X.columns.get_indexer(columns) < 0)
+        return features.iloc[absent[np.isnan(aligned(X, columns[absent])).all(axis=0)]]
+
+    def check(self, X: pd.DataFrame) -> None:
+        """Refuse a prior's own patients, and too many missing genes.
+
+        Other layers may be absent as a whole, as they are for some training patients; the first may not.
+        """
+        refuse_known(X, self.barred)
+        given, used = layers_of(X), self.inputs.columns.unique(0)
+        first = next(layer for layer in (*OMICS, CLINICAL) if layer in used)
+        for layer, lacking in self.missing(X).groupby("layer"):
+            share = lacking["share"].sum()
+            if share > MAX_MISSING and (layer == first or (layer != CLINICAL and layer in given)):
+                raise NetprogError(
+                    f"The study lacks {len(lacking)} of the model's {layer} features ({examples(lacking['gene'])}), "
+                    f"{share:.0%} of that layer's part in it, and the limit is {MAX_MISSING:.0%}: check the gene "
+                    "names, or train on the features that both studies have."
+                )
+
+    def risk(self, X: pd.DataFrame) -> np.ndarray:
+        self.check(X)
+        blocks = [X.iloc[first : first + _PATIENTS_AT_ONCE] for first in range(0, len(X), _PATIENTS_AT_ONCE)]
+        return np.concatenate([self.head.risk(self.inputs(block)) for block in blocks])
+
+    def survival(self, risk: np.ndarray, years: list[float]) -> pd.DataFrame:
+        """The chance of no event by each of these times that the model can speak for."""
+        chances = {when: self.probability(risk, when) for when in years}
+        return pd.DataFrame({when: 1 - p for when, p in chances.items() if p is not None}, index=range(len(risk)))
+
+    def probability(self, risk: np.ndarray, years: float) -> np.ndarray | None:
+        """The chance of an event within `years`, where the model gives one."""
+        if isinstance(self.head, Linear):
+            return 1 - self.head.survival(risk, years * DAYS_PER_YEAR)
+        return risk if years == self.horizon_years else None

@@ -1,0 +1,1 @@
+"""Pathways, driver genes and survival curves for the signatures."""

@@ -1,0 +1,1 @@
+"""The GANs, PageRank on their weights, and the consensus."""

@@ -1,0 +1,1 @@
+"""Patient groups, gene vectors, and the signatures of both variants."""

@@ -1,0 +1,1 @@
+"""What the input files hold, made sense of, under their own sample names."""

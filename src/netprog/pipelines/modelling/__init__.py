@@ -1,0 +1,1 @@
+"""Each listed method's signature and model, fitted on the whole cohort."""

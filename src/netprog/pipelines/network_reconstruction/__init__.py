@@ -1,0 +1,1 @@
+"""Both papers' gene scores, and the subnetworks that they keep."""

@@ -1,0 +1,1 @@
+"""The headline, the figures, the subnetworks and the page."""

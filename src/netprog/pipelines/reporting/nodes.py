@@ -1,0 +1,57 @@
+"""The functions of the reporting stage."""
+
+import networkx as nx
+import pandas as pd
+import plotly.graph_objects as go
+
+from netprog.core.errors import Failure
+from netprog.core.study import Study
+from netprog.models.model import Model
+from netprog.report import performance
+from netprog.report.headline import headline_of
+from netprog.report.networks import subnetwork
+from netprog.report.page import Part, render_page
+from netprog.report.sections import SECTIONS
+
+
+def list_failures(**models: Model | Failure) -> pd.DataFrame:
+    """The methods that gave no model on the whole cohort, and why."""
+    rows = [(method, model.reason) for method, model in models.items() if isinstance(model, Failure)]
+    return pd.DataFrame(rows, columns=["method", "reason"], dtype="str")
+
+
+def write_headline(
+    study: Study,
+    splits: pd.DataFrame,
+    metrics: pd.DataFrame,
+    differences: pd.DataFrame,
+    signatures: pd.DataFrame,
+    permutation_tests: pd.DataFrame,
+    failures: pd.DataFrame,
+) -> str:
+    return headline_of(study, splits, metrics, differences, signatures, permutation_tests, failures)
+
+
+def draw_comparison(metrics: pd.DataFrame) -> go.Figure:
+    return performance.comparison(metrics)
+
+
+def draw_roc_curves(predictions: pd.DataFrame, labels: pd.DataFrame) -> go.Figure:
+    return performance.roc(predictions, labels)
+
+
+def draw_calibration(calibration: pd.DataFrame) -> go.Figure:
+    return performance.calibration(calibration)
+
+
+def export_networks(study: Study, signatures: pd.DataFrame, methods: list[str]) -> list[nx.Graph | Failure]:
+    own = [signatures[signatures["method"] == method] for method in methods]
+    return [subnetwork(study, table) if len(table) else Failure("It has no signature.") for table in own]
+
+
+def write_section(name: str, **datasets: object) -> Part:
+    return SECTIONS[name](**datasets)
+
+
+def write_report(study: Study, headline: str, *parts: Part) -> str:
+    return render_page(study.name, headline, parts)

@@ -1,1 +1,0 @@
-"""Applying a stored model to new patients."""

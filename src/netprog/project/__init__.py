@@ -1,0 +1,1 @@
+"""The Kedro project around the library: parameters, hooks and the console script."""

@@ -1,0 +1,110 @@
+"""The `netprog` command. Nothing heavy is imported until the arguments are parsed."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from netprog import __version__
+from netprog.core.errors import NetprogError, showing_user_errors
+from netprog.project.conf import conf_folder
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="netprog", description="Prognostic genes and validated survival models.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    run = commands.add_parser("run", help="analyse a study; with no study or cancer, the simulated cohort")
+    run.add_argument("--study", help="a study folder or archive")
+    run.add_argument("--reference", help="a folder with the network, HGNC's table and gene sets (default: download)")
+    run.add_argument("--cancer", help="a TCGA code such as paad: sets the horizon, and is downloaded without --study")
+    run.add_argument("--pipeline", "--pipelines", help="stop after this stage, such as gves")
+    run.add_argument("--tags", help="run this stage alone, from stored intermediates")
+
+    predict = commands.add_parser("predict", help="apply a stored model to new patients")
+    predict.add_argument("--model", required=True, help="one of a run's model_*.npz files")
+    predict.add_argument("--study", required=True, help="a study folder; outcomes are optional")
+    predict.add_argument(
+        "--harmonise", action="store_true", help="move a cohort from another platform onto the model's scale"
+    )
+
+    for command in (run, predict):
+        command.add_argument("--out", default="netprog-results", help="a folder or URL (default: %(default)s)")
+        command.add_argument("--config", type=Path, help="a YAML file of parameters")
+        command.add_argument(
+            "--params", action="append", default=[], metavar="NAME=VALUE,...", help="further parameters"
+        )
+
+    commands.add_parser("parameters", help="print every parameter with its default, meaning and limits")
+
+    benchmark = commands.add_parser("benchmark", help="time every method and stage, with peak memory")
+    benchmark.add_argument("--study", help="default: a simulated cohort")
+    benchmark.add_argument("--reference", help="needed with --study; for a simulated cohort, its network is used")
+    benchmark.add_argument("--horizon", type=float, default=2, help="in years (default: %(default)s)")
+    benchmark.add_argument("--patients", type=int, default=200, help="of the simulated cohort (default: %(default)s)")
+    benchmark.add_argument("--genes", type=int, default=1000, help="of the simulated cohort (default: %(default)s)")
+    benchmark.add_argument("--methods", default="all", help="such as gves+cpr (default: %(default)s)")
+    benchmark.add_argument("--interfaces", default="api+console+kedro", help="default: %(default)s")
+    return parser
+
+
+def _parameters(arguments: argparse.Namespace) -> dict[str, Any]:
+    from omegaconf import OmegaConf
+    from omegaconf.errors import OmegaConfBaseException
+    from yaml import YAMLError
+
+    pairs = [pair.strip() for text in arguments.params for pair in text.split(",")]
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise NetprogError(f"--params takes name=value, with lists as a+b, and {wrong[0]!r} is not that.")
+    named = {
+        name: value for name in ("study", "reference", "cancer", "model") if (value := getattr(arguments, name, None))
+    }
+    named |= {"prediction": {"harmonise": True}} if getattr(arguments, "harmonise", False) else {}
+    try:
+        layers = [OmegaConf.load(arguments.config) if arguments.config else {}, OmegaConf.from_dotlist(pairs), named]
+        merged: Any = OmegaConf.to_container(OmegaConf.merge({"storage": arguments.out}, *layers))
+    except (OSError, YAMLError, OmegaConfBaseException, TypeError, UnicodeError) as error:
+        raise NetprogError(f"{arguments.config or '--params'} cannot be read as parameters: {error}") from None
+    return dict(merged)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from kedro.framework.project import configure_project, pipelines, settings
+    from kedro.framework.session import KedroSession
+
+    configure_project("netprog")
+    # kedro-viz's hooks write into a checkout, which this command does not have.
+    settings.set("DISABLE_HOOKS_FOR_PLUGINS", (*settings.DISABLE_HOOKS_FOR_PLUGINS, "kedro-viz"))
+    parameters, conf = _parameters(arguments), conf_folder()
+    cancer = str(parameters.get("cancer") or "").lower().removeprefix("tcga-")
+    name, tags = ("prediction", None) if arguments.command == "predict" else (arguments.pipeline, arguments.tags)
+    for stage in {name, tags} - {None, *pipelines}:
+        raise NetprogError(f"There is no stage {stage!r}: choose from {', '.join(list(pipelines)[1:])}.")
+    env = cancer if cancer and (conf / cancer).is_dir() else "base"
+    session = KedroSession.create(
+        conf.parent, save_on_close=False, env=env, runtime_params=parameters, conf_source=str(conf)
+    )
+    with session:
+        session.run(pipeline_names=[name] if name else None, tags=[tags] if tags else None)
+
+
+def main() -> None:
+    os.environ["KEDRO_DISABLE_TELEMETRY"] = "1"
+    arguments = _parser().parse_args()
+    sys.excepthook = showing_user_errors(sys.excepthook)
+    try:
+        if arguments.command == "benchmark":
+            from netprog.project.benchmark import run_benchmark
+
+            run_benchmark(**{name: value for name, value in vars(arguments).items() if name != "command"})
+        elif arguments.command == "parameters":
+            from netprog.project.parameters import as_yaml
+
+            print(as_yaml())
+        else:
+            _run(arguments)
+    except KeyboardInterrupt:
+        print("Stopped. Finished fits are kept, and the same command goes on from them.", file=sys.stderr)
+        sys.exit(130)

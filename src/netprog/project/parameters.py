@@ -1,0 +1,93 @@
+"""The run's parameters as a whole. Each section is declared beside the code that reads it."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import BaseModel, Field, PositiveInt, model_validator
+
+from netprog.biology.enrichment import Enrichment
+from netprog.core.outcome import DEFAULT_HORIZON
+from netprog.core.parameters import Listed, Section, as_setting, explained, sections, validated
+from netprog.evaluation.settings import Evaluation
+from netprog.methods.declare import DEVICE, HORIZON, SEED
+from netprog.methods.registry import METHOD_SECTIONS, METHODS
+from netprog.pipelines.prediction.nodes import PredictionOptions
+from netprog.reading.options import IntakeOptions, NetworkOptions
+from netprog.reading.sources.fetch import Downloads
+
+# In years: the 2018 paper's. Other cancers take the estimators' default.
+HORIZONS = {"paad": 1.0, "stad": 1.0, "lgg": 3.0, "kirc": 4.0, "brca": 5.0}
+FolderName = Annotated[str, Field(pattern=r"^[^/\\.][^/\\]*$")]
+_BY_CANCER = ", ".join(f"{cancer} {years:g}" for cancer, years in HORIZONS.items())
+
+
+class Compute(Section):
+    workers: Literal[-1] | PositiveInt = Field(-1, description="Local processes; -1 is all that free memory allows.")
+    scheduler: str | None = Field(None, description="The address of a Dask scheduler to use instead.")
+    device: str = as_setting(DEVICE)
+
+
+class Run(Section):
+    study: str | None = Field(
+        None, description="A folder or an archive. With neither study nor cancer, the simulated cohort."
+    )
+    cancer: FolderName | None = Field(
+        None, description="A TCGA code. It sets the horizon, and is downloaded when there is no study."
+    )
+    reference: str | None = Field(
+        None, description="A folder with the network and gene tables; by default they are downloaded."
+    )
+    prior: Annotated[list[str], Listed] = Field(
+        [], description="Other cohorts (TCGA codes or folders), or one stored prior.npz."
+    )
+    model: str | None = Field(None, description="A stored model, for the prediction pipeline.")
+    storage: str = Field("data", description="The folder or URL under which runs are stored.")
+    cohort: FolderName | None = Field(
+        None, description="The subfolder of storage; by default the cancer or the study's name."
+    )
+    from_run: FolderName | None = Field(
+        None, description="The run whose intermediates a single stage reads; by default the newest that fits."
+    )
+    horizon_years: float | None = as_setting(
+        HORIZON, default=None, more=f"By default {_BY_CANCER}, and else {DEFAULT_HORIZON:g}."
+    )
+    seed: int = as_setting(SEED, ge=0, lt=2**31)
+    intake: IntakeOptions = IntakeOptions()
+    network: NetworkOptions = NetworkOptions()
+    downloads: Downloads = Downloads()
+    compute: Compute = Compute()
+    evaluation: Evaluation = Evaluation()
+    enrichment: Enrichment = Enrichment()
+    prediction: PredictionOptions = PredictionOptions()
+
+    @model_validator(mode="after")
+    def _go_together(self) -> Self:
+        for name in METHOD_SECTIONS:
+            METHODS[name].estimator.check_together(dict(getattr(self, name)))
+        return self
+
+
+Parameters = sections("Parameters", METHOD_SECTIONS, base=Run)
+
+
+def complete(given: Mapping[str, object]) -> dict[str, Any]:
+    """Every parameter: those given, checked, and the defaults of the rest."""
+    parameters = validated(Parameters, given).model_dump(mode="json")
+    cancer = (parameters["cancer"] or "").lower().removeprefix("tcga-")
+    parameters["horizon_years"] = parameters["horizon_years"] or HORIZONS.get(cancer, DEFAULT_HORIZON)
+    return parameters
+
+
+def as_yaml(section: BaseModel | None = None, indent: str = "") -> str:
+    """Every parameter with its default, and its meaning and limits as a comment."""
+    section = section or Parameters()
+    lines = []
+    for name, value in section:
+        if isinstance(value, BaseModel):
+            lines += [f"{indent}{name}:", as_yaml(value, indent + "  ")]
+        else:
+            default = yaml.safe_dump([value], default_flow_style=True, width=math.inf).strip()[1:-1]
+            lines.append(f"{indent}{name}: {default}  # {explained(type(section).model_fields[name])}")
+    return "\n".join(lines)

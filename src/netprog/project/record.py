@@ -1,0 +1,38 @@
+"""run.json: what a run was asked, what it read and made, and how it ended."""
+
+import json
+import platform
+import re
+from collections.abc import Mapping
+from importlib.metadata import version as installed
+from typing import Any
+
+from netprog.archive.format import FORMAT
+from netprog.core.digest import LIBRARIES, code_version
+from netprog.storage.versioned import Lineage
+
+
+def new_record(
+    version: str,
+    command: Mapping[str, object],
+    parameters: Mapping[str, object],
+    known: Lineage,
+    read: Mapping[str, str],
+    made: Mapping[str, str],
+) -> dict[str, Any]:
+    """`read` has the run that each intermediate comes from, and `made` the file of each output."""
+    software = {"netprog": installed("netprog"), "code": code_version(), "python": platform.python_version()}
+    without_passwords = re.sub(r"://[^/@\"]*@", "://", json.dumps(parameters))
+    return {
+        "format": FORMAT,
+        "version": version,
+        "status": "started",
+        "command": {key: command[key] for key in ("env", "pipeline_names", "tags")},
+        "software": software | {name: installed(name) for name in LIBRARIES},
+        "inputs": {source: checksums for source, checksums in known.items() if isinstance(checksums, dict)},
+        "parameters": json.loads(without_passwords),
+        "read": dict(read),
+        "made": dict(made),
+        "failed": {},
+        "seconds": {},
+    }

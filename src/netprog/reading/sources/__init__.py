@@ -1,0 +1,1 @@
+"""Public sources, and downloading from them."""

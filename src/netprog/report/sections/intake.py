@@ -1,0 +1,44 @@
+"""Who was analysed, and what was dropped, renamed or decided."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from netprog.core.outcome import GOOD, POOR, UNLABELLED, has_times
+from netprog.core.study import Study
+from netprog.report.page import Part, render_part
+
+_TEMPLATE = """
+<p>{{ study.X | length }} patients were kept, with {{ study.y["event"].sum() }} events ({{ study.endpoint }}).
+Methods are compared on the {{ splits.patient.nunique() }} who have the first layer:
+{{ classes.good }} good, {{ classes.poor }} poor{% if timed %} and {{ classes.unlabelled }} censored before the horizon
+of {{ parameters.horizon_years | years }}{% endif %}.
+{% if splits.fold.nunique() < parameters.evaluation.folds %}<strong>The smaller class allows only
+{{ splits.fold.nunique() }} folds, not {{ parameters.evaluation.folds }}.</strong>{% endif %}
+Every item is listed in intake.tsv.</p>
+{{ table(intake, "short") }}
+"""
+
+
+def write(study: Study, labels: pd.DataFrame, splits: pd.DataFrame, run_record: Mapping[str, object]) -> Part:
+    compared = labels["label"][labels["patient"].isin(splits["patient"])]
+    classes = {
+        "good": (compared == GOOD).sum(),
+        "poor": (compared == POOR).sum(),
+        "unlabelled": (compared == UNLABELLED).sum(),
+    }
+    return render_part(
+        _TEMPLATE,
+        "Intake",
+        study=study,
+        splits=splits,
+        classes=classes,
+        timed=has_times(study.y),
+        parameters=run_record["parameters"],
+        intake=_intake(study.intake),
+    )
+
+
+def _intake(intake: pd.DataFrame) -> pd.DataFrame:
+    grouped = intake.groupby(["source", "kind", "action", "reason"], sort=False)["item"]
+    return grouped.agg(count="size", examples=lambda items: ", ".join(items[:3])).reset_index()

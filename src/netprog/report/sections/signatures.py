@@ -1,0 +1,110 @@
+"""Each method's genes: their table, curves, heat map, network and pathways."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from netprog.core.features import columns_of, is_gene
+from netprog.core.outcome import DAYS_PER_YEAR, has_times
+from netprog.core.study import Study
+from netprog.methods.registry import METHODS
+from netprog.report.headline import leading_method
+from netprog.report.networks import heat_map, network_figure, subnetwork
+from netprog.report.page import Part, render_part
+from netprog.report.style import BLUE, VERMILION, figure
+
+_TEMPLATE = """
+<p>These were chosen from all patients. "Up" means higher in patients who did worse.</p>
+{% for row in failures.itertuples() %}
+<p class="failed">{{ row.method | label }} gave no model on the whole cohort: {{ row.reason }}</p>{% endfor %}
+{% if signatures %}{{ chooser("signature", signatures, lead) }}{% endif %}
+{% for method, parts in signatures.items() %}<div data-group="signature" data-method="{{ method }}">
+{% if method not in validated %}<p class="failed">This method has no cross-validated result in this run.</p>{% endif %}
+{% if "coefficient" in parts.genes %}
+<p class="note">A feature's part in the risk is coefficient &times; (value &minus; mean)
+/ sd, with each z-score held within ±4 and 0 for a missing value. {{ about[method] }}</p>{% endif %}
+{{ table(parts.genes, "genes") }}
+{% if "network-" ~ method in figures %}
+{% if timed %}{{ figure("gene", "Click a gene above for its curves, split at its mean. Curves and p-values are "
+                                "descriptive: these same patients chose the gene.") }}{% endif %}
+{{ figure("heat-" ~ method, "The best genes in the patients that chose them, so the contrast is overstated.") }}
+<h3>On the network</h3>
+{{ figure("network-" ~ method, "Genes with no neighbour in the signature are in the rows at the bottom. Drag to zoom, "
+          "and point at a gene for its neighbours. For Cytoscape: network_" ~ method ~ ".graphml.") }}
+{% if parts.pathways | length %}<h3>Pathways</h3>{{ table(parts.pathways) }}{% endif %}
+{% if parts.drivers | length %}<h3>Driver genes</h3>{{ table(parts.drivers) }}{% endif %}
+<p class="note">Hubs are in many pathways and driver lists. Trust "fdr by degree", whose null draws genes that are as
+well connected.</p>
+{% endif %}</div>{% endfor %}
+"""
+
+
+_PATHWAYS = 15
+_PATHWAY_COLUMNS = ["set", "size", "overlap", "expected", "fdr", "expected_by_degree", "fdr_by_degree", "genes"]
+
+
+def write(
+    study: Study,
+    labels: pd.DataFrame,
+    signatures: pd.DataFrame,
+    failures: pd.DataFrame,
+    metrics: pd.DataFrame,
+    gene_frequency: pd.DataFrame,
+    gene_survival: pd.DataFrame,
+    gene_curves: pd.DataFrame,
+    enrichment: pd.DataFrame,
+    driver_tests: pd.DataFrame,
+) -> Part:
+    figures = {"gene": figure("Years", "Event-free share", 340, yaxis_range=[0, 1.02], colorway=[VERMILION, BLUE])}
+    tables = {}
+    for method in signatures["method"].unique():
+        signature = _own(signatures, method)
+        tables[method] = {
+            "genes": _gene_table(signature, _own(gene_frequency, method), _own(gene_survival, method)),
+            "pathways": _own(enrichment, method).sort_values("p_value").head(_PATHWAYS)[_PATHWAY_COLUMNS],
+            "drivers": _own(driver_tests, method)[_PATHWAY_COLUMNS],
+        }
+        if len(graph := subnetwork(study, signature)):
+            figures[f"network-{method}"] = network_figure(graph)
+            figures[f"heat-{method}"] = heat_map(study, signature, labels["label"].to_numpy())
+    part = render_part(
+        _TEMPLATE,
+        "Signatures",
+        figures,
+        signatures=tables,
+        failures=failures,
+        lead=leading_method(metrics),
+        validated=set(metrics["method"][metrics["status"] == "ok"]),
+        timed=has_times(study.y),
+        about={method: METHODS[method].estimator.about_signature for method in tables},
+    )
+    return replace(part, data={"curves": _curves(gene_curves)})
+
+
+def _own(table: pd.DataFrame, method: str) -> pd.DataFrame:
+    return table[table["method"] == method].drop(columns="method")
+
+
+def _gene_table(signature: pd.DataFrame, frequency: pd.DataFrame, survival: pd.DataFrame) -> pd.DataFrame:
+    genes = signature.dropna(axis=1, how="all").drop(columns=["clip", "filter_score"], errors="ignore")
+    if len(frequency):
+        genes["share_of_folds"] = (
+            genes["gene"].map(frequency.set_index("gene")["frequency"]).fillna(0).where(is_gene(genes))
+        )
+    if len(survival):
+        genes["descriptive_p"] = survival.set_index(["layer", "gene"])["p_value"].reindex(columns_of(genes)).to_numpy()
+    return genes.drop(columns="score" if "coefficient" in genes else [])
+
+
+def _curves(curves: pd.DataFrame) -> dict[str, list[dict[str, object]]]:
+    """Plotly traces for each gene, keyed by layer and gene."""
+    traces: dict[str, list[dict[str, object]]] = {}
+    for (layer, gene, group), own in curves.groupby(["layer", "gene", "group"]):
+        traces.setdefault(f"{layer}:{gene}", []).append(
+            {
+                "x": (own["days"].to_numpy() / DAYS_PER_YEAR).round(2).tolist(),
+                "y": own["survival"].to_numpy().round(3).tolist(),
+                "name": f"{group} ({own['at_risk'].iloc[0]} patients)",
+            }
+        )
+    return traces

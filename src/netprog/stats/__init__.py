@@ -1,0 +1,1 @@
+"""Statistics on plain arrays: metrics, intervals, survival curves and Cox regression."""

@@ -1,0 +1,52 @@
+"""Kaplan-Meier curves and the log-rank test."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from netprog.core.outcome import event_and_time, has_times
+
+Curve = Callable[[np.ndarray], np.ndarray]
+
+
+def kaplan_meier(event: np.ndarray, time: np.ndarray, leave_first: np.ndarray | None = None) -> Curve:
+    """The survival curve as a function of time. `leave_first` marks patients who leave just before their time."""
+    times, at = np.unique(time, return_inverse=True)
+    at_risk = np.cumsum(np.bincount(at)[::-1])[::-1] - (0 if leave_first is None else np.bincount(at, leave_first))
+    steps = np.r_[1, np.cumprod(1 - np.bincount(at, event) / np.maximum(at_risk, 1))]
+    return lambda when: steps[np.searchsorted(times, when, side="right")]
+
+
+def censoring_curve(y: np.ndarray) -> Curve:
+    """The chance of still being followed."""
+    event, time = event_and_time(y)
+    return kaplan_meier(~event, time, leave_first=event)
+
+
+def curve_table(event: np.ndarray, time: np.ndarray, steps: np.ndarray | None = None) -> pd.DataFrame:
+    """Survival, and the number still at risk afterwards, at the start and at `steps` (by default every time)."""
+    days = np.unique(np.r_[0, time if steps is None else steps, time.max()])
+    at_risk = len(time) - np.searchsorted(np.sort(time), days, side="right")
+    return pd.DataFrame({"days": days, "survival": kaplan_meier(event, time)(days), "at_risk": at_risk})
+
+
+def log_rank(event: np.ndarray, time: np.ndarray, high: np.ndarray) -> float:
+    """The two-sided p-value."""
+    _, at = np.unique(time, return_inverse=True)
+    deaths = np.bincount(at, event)
+    at_risk = np.cumsum(np.bincount(at)[::-1])[::-1]
+    high_share = np.cumsum(np.bincount(at, high)[::-1])[::-1] / at_risk
+    excess = event[high].sum() - deaths @ high_share
+    variance = (deaths * high_share * (1 - high_share) * (at_risk - deaths) / np.maximum(at_risk - 1, 1)).sum()
+    return float(chdtrc(1, excess**2 / variance)) if variance else np.nan
+
+
+def group_curves(y: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
+    """A `curve_table` for each risk group, in order of appearance; none where the outcomes are only labels."""
+    event, time = event_and_time(y)
+    names = pd.unique(groups) if has_times(y) else []
+    curves = [curve_table(event[groups == name], time[groups == name]).assign(risk_group=name) for name in names]
+    columns = ["risk_group", "days", "survival", "at_risk"]
+    return pd.concat(curves, ignore_index=True)[columns] if curves else pd.DataFrame(columns=columns)

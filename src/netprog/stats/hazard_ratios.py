@@ -1,0 +1,40 @@
+"""Cox regression on a few terms, for the tables that papers print."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+
+def cox_table(terms: pd.DataFrame, outcomes: pd.DataFrame) -> pd.DataFrame:
+    """Hazard ratios, with Grambsch and Therneau's test of proportional hazards against the rank of time."""
+    from statsmodels.duration.hazard_regression import PHReg
+
+    # A covariate that a handful of patients alone differ in has no finite estimate.
+    terms = terms.loc[:, [(column != column.median()).sum() >= 5 for _, column in terms.items()]].astype(float)
+    event, time = outcomes["event"].to_numpy(), outcomes["time"].to_numpy()
+    table = pd.DataFrame({"term": terms.columns, "patients": len(terms)})
+    if not 0 < terms.shape[1] < event.sum():
+        return table
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            fit = PHReg(time, terms.to_numpy(), event.astype(int), strata=outcomes["fold"].to_numpy()).fit()
+            low, high = np.exp(fit.conf_int()).T
+    except np.linalg.LinAlgError:
+        return table
+    residuals, covariance = _schoenfeld(terms.to_numpy(), fit.params, outcomes), fit.cov_params()
+    when = stats.rankdata(time)[event] - stats.rankdata(time)[event].mean()
+    statistic = event.sum() * (when @ residuals @ covariance) ** 2 / (np.diag(covariance) * (when @ when))
+    return table.assign(
+        hazard_ratio=np.exp(fit.params), ci_low=low, ci_high=high, p_value=fit.pvalues,
+        proportional_p=stats.chi2.sf(statistic, 1),
+    )  # fmt: skip
+
+
+def _schoenfeld(values: np.ndarray, weights: np.ndarray, outcomes: pd.DataFrame) -> np.ndarray:
+    """For each event, the patient's values less the risk-weighted mean of those still at risk in their fold."""
+    event, time, fold = (outcomes[name].to_numpy() for name in ("event", "time", "fold"))
+    relative = np.exp((values - values.mean(axis=0)) @ weights)
+    at_risk = (relative * (time >= time[case]) * (fold == fold[case]) for case in np.flatnonzero(event))
+    return np.asarray(values[event] - [shares @ values / shares.sum() for shares in at_risk])

@@ -1,0 +1,67 @@
+"""The cache of finished fits, shared by all of a cohort's runs and keyed by everything that they depend on."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, fields
+from itertools import islice
+from typing import Any
+
+from kedro.io import AbstractDataset
+
+from netprog.evaluation.fits import Fit
+from netprog.storage.runs import Runs
+
+
+class CachedFits(Mapping[str, Fit]):
+    """Reads each fit when it is asked for."""
+
+    def __init__(self, runs: Runs) -> None:
+        self._files = runs.system.get_mapper(runs.path(".fits"))
+
+    def __getitem__(self, key: str) -> Fit:
+        try:
+            stored = json.loads(self._files[f"{key}.json"])
+            return Fit(**{item.name: stored[item.name] for item in fields(Fit)})
+        except (ValueError, TypeError):  # its writer was killed, or is still writing
+            raise KeyError(key) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return (name.removesuffix(".json") for name in self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def add(self, key: str, fit: Fit) -> None:
+        self._files[f"{key}.json"] = json.dumps(asdict(fit)).encode()
+
+
+class FitsDataset(AbstractDataset[dict[str, Fit], Mapping[str, Fit]]):
+    """Until it is saved to, it loads the whole cache.
+
+    A node saves its fits so far, again and again: first those from the cache, then with each new one added.
+    New ones are written at once, so an interrupted run loses none. Failures are not written, and are tried again.
+    """
+
+    def __init__(
+        self,
+        runs: dict[str, Any],
+        credentials: dict[str, object] | None = None,
+        metadata: dict[str, object] | None = None,
+    ) -> None:
+        self._cache = CachedFits(Runs(**runs, credentials=credentials))
+        self._fits: dict[str, Fit] | None = None
+        self._seen = 0
+        self.metadata = metadata
+
+    def load(self) -> Mapping[str, Fit]:
+        return self._cache if self._fits is None else self._fits
+
+    def save(self, data: dict[str, Fit]) -> None:
+        if self._fits is not None:
+            for key, fit in islice(reversed(data.items()), len(data) - self._seen):
+                if fit.error is None:
+                    self._cache.add(key, fit)
+        self._fits, self._seen = data, len(data)
+
+    def _describe(self) -> dict[str, object]:
+        return {"filepath": ".fits"}

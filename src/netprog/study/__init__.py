@@ -1,1 +1,0 @@
-"""From files to a Study: reading, identifiers, matching patients, downloads and the simulator."""

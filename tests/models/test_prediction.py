@@ -1,0 +1,108 @@
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import PROJECT
+
+import netprog
+from netprog import Model, NetprogError, NetworkCox
+from netprog.archive import format as archive
+from netprog.core.features import aligned
+from netprog.stats.metrics import c_index
+
+
+@pytest.fixture(scope="module")
+def model(study):
+    return Model.from_estimator(NetworkCox().fit(study.X, study.y), study)
+
+
+def test_external_validation(model, other_study):
+    found = model.apply(other_study)
+    table, index = found.predictions, found.metrics.set_index("metric").loc["c_index"]
+    assert 0.5 < index["ci_low"] < index["value"] == c_index(other_study.y, table["risk"].to_numpy()) < index["ci_high"]
+    np.testing.assert_allclose(table.filter(like="part_").sum(axis=1), table["risk"], atol=1e-6)
+    assert table.groupby("risk_group")["survival_3y"].mean().idxmin() == "high"
+    assert table["risk_group"].value_counts().min() > 25
+    assert set(found.risk_groups["risk_group"]) == {"low", "intermediate", "high"}
+
+
+def test_training_patients_validate_nothing(model, study):
+    found = model.apply(replace(study, X=study.X.rename(index="copy of {}".format)))
+    assert found.predictions["in_training"].all() and found.metrics.empty and found.risk_groups.empty
+
+
+def test_another_endpoint_is_refused(model, other_study):
+    with pytest.raises(NetprogError, match="predicts OS"):
+        model.apply(replace(other_study, endpoint="PFI"))
+
+
+@pytest.mark.parametrize("patients", [1, 150])
+def test_another_scale_is_never_scored_silently(model, other_study, patients):
+    X = other_study.X.copy()
+    X["mrna"] = (X["mrna"] - X["mrna"].mean()) / 3
+    moved = replace(other_study, X=X, mrna_scale="log").rows(np.arange(patients))
+    with pytest.raises(NetprogError, match="not on the model's scale"):
+        model.apply(moved)
+    if patients == 1:
+        with pytest.raises(NetprogError, match="needs 20 patients"):
+            model.apply(moved, harmonise=True)
+    else:
+        found = model.apply(moved, harmonise=True)
+        assert "Harmonised mrna" in found.summary
+        assert np.corrcoef(found.predictions["risk"], model.predictor.risk(other_study.X))[0, 1] > 0.98
+
+
+def test_missing_genes_are_listed(model, other_study):
+    X = other_study.X[["mrna", "clinical"]].iloc[:, 5:]
+    missing = model.apply(replace(other_study, X=X)).missing
+    assert missing["gene"][missing["layer"] == "mrna"].tolist() == other_study.X["mrna"].columns[:5].tolist()
+
+
+def test_unlisted_mutations_and_categories_are_zero_not_missing():
+    X = pd.DataFrame({("mutation", "A"): [1, np.nan], ("clinical", "site=head"): [1, np.nan]})
+    wanted = pd.MultiIndex.from_tuples(
+        [("mutation", "B"), ("clinical", "site=tail"), ("clinical", "age"), ("cna", "A")]
+    )
+    np.testing.assert_array_equal(aligned(X, wanted), [[0, 0, np.nan, np.nan], [np.nan] * 4])
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return open, (str(self.path), "w")
+
+
+def test_loading_cannot_run_code(tmp_path):
+    trap, path = Trap(tmp_path / "ran"), tmp_path / "model.npz"
+    outline = b'{"format": 1, "content": {"Popen": {"args": "true"}}}'
+    for write in (
+        lambda: path.write_bytes(pickle.dumps(trap)),
+        lambda: np.savez(path, outline=np.array([trap])),
+        lambda: np.savez(path, outline=np.frombuffer(outline, np.uint8)),
+    ):
+        write()
+        with pytest.raises(NetprogError, match="not written by netprog"):
+            netprog.load_model(path)
+    assert not trap.path.exists()
+
+
+def test_a_later_format_is_refused(model, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(archive, "FORMAT", archive.FORMAT + 1)
+        netprog.save(model, tmp_path / "model.npz")
+    with pytest.raises(NetprogError, match="from a later netprog"):
+        netprog.load_model(tmp_path / "model.npz")
+
+
+def test_format_1_still_opens_whole():
+    """The file is never regenerated: it stands for what users have stored."""
+    with (PROJECT / "tests/fixtures/format_1.npz").open("rb") as file:
+        stored = archive.read_archive(file, "format_1.npz")
+    for model, risk in zip(stored["models"], stored["risks"], strict=True):
+        np.testing.assert_allclose(model.apply(stored["study"]).predictions["risk"], risk, rtol=1e-5)
+    assert len(stored["models"]) == 5 and stored["prior"].studies == ["simulated"]
+    assert stored["raw_study"].layers["mrna"].shape == (48, 30) and len(stored["study"].network.genes) == 48
