@@ -13,8 +13,9 @@ from netprog.core.network import Network
 from netprog.evaluation.fits import run_plan
 from netprog.methods.registry import make_method
 from netprog.project.config import place_of_runs
-from netprog.reading.clinical import interpret_clinical, read_sheet
+from netprog.reading.clinical import interpret_clinical
 from netprog.reading.intake import Intake
+from netprog.reading.sheets import read_sheet
 from netprog.storage.runs import Runs
 
 PROJECT = Path(__file__).parents[1]
@@ -80,3 +81,31 @@ def fits_of(plan, earlier=None, workers=1, scheduler=None):
 
 def read_clinical(files, options):
     return interpret_clinical({role: read_sheet(path) for role, path in files.items()}, options, True, Intake())
+
+
+def write_files(folder, files):
+    """Tables are given as frames, or as text with " / " between the rows."""
+    for name, content in files.items():
+        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, pd.DataFrame):
+            content.to_csv(path, sep="\t")
+        else:
+            path.write_text(content.replace(" / ", "\n") + "\n", encoding="utf-8")
+    return folder
+
+
+def noted(study, action):
+    return study.intake["item"][study.intake["action"] == action].tolist()
+
+
+def noise_cohort(patients=60, genes=200, seed=0):
+    """Log expression, genes x patients, with outcomes that it says nothing of."""
+    rng = np.random.default_rng(seed)
+    ids = pd.Index([f"C{number:03}" for number in range(patients)], name="patient")
+    levels = rng.uniform(5, 11, (genes, 1)) + rng.normal(size=(genes, patients))
+    clinical = pd.DataFrame(
+        {"time_days": rng.choice(range(30, 2000), patients, False), "event": rng.integers(2, size=patients)}, ids
+    )
+    return pd.DataFrame(
+        levels.round(3), pd.Index([f"GEN{number}" for number in range(genes)], name="gene"), ids
+    ), clinical

@@ -1,9 +1,9 @@
 # Written by `make parameters`. Copy what you want to change into conf/local/parameters.yml.
 #
-# study: null  # A folder or an archive. With neither study nor cancer, the simulated cohort.
+# study: null  # A folder, archive or table; a TCGA code, GEO accession or cBioPortal id. By default simulated.
 # cancer: null  # A TCGA code. It sets the horizon, and is downloaded when there is no study.
 # reference: null  # A folder with the network and gene tables; by default they are downloaded.
-# prior: []  # Other cohorts (TCGA codes or folders), or one stored prior.npz.
+# prior: []  # Other studies, or one stored prior.npz.
 # model: null  # A stored model, for the prediction pipeline.
 # storage: data  # The folder or URL under which runs are stored.
 # cohort: null  # The subfolder of storage; by default the cancer or the study's name.
@@ -11,14 +11,19 @@
 # horizon_years: null  # An event within these years is a poor outcome, and follow-up beyond them a good one. By default paad 1, stad 1, lgg 3, kirc 4, brca 5, and else 2. [above 0, at most 100]
 # seed: 0  # One seed gives one result, with any number of workers, on one kind of processor. [at least 0, below 2147483648]
 # intake:
-#   endpoint: OS  # The outcome to predict. [from OS, DSS, PFI, DFI]
+#   endpoint: OS  # The outcome to predict. [from OS, DSS, PFI, DFI, RFS, DFS, DMFS]
 #   time_unit: null  # The unit of time, where the column's name states none. [from days, weeks, months, years]
 #   time_column: null  # The column of times, where its name is unusual.
 #   event_column: null  # The column of statuses, where its name is unusual.
-#   event_value: null  # The status that means the event.
+#   event_value: null  # The status, or statuses a+b, that mean the event; of labels, the poor one.
 #   covariates: null  # The clinical columns to use; by default age, sex, stage and grade.
-#   mrna_scale: null  # The scale of the mRNA; by default it is told from the values. [from counts, linear, log, zscore]
+#   mrna_scale: null  # The scale of the mRNA; by default it is told from the values. [from counts, log_counts, linear, fractions, log, zscore]
+#   sample_types: null  # Best first: primary, metastasis, recurrence, a table's own words, or all. By default primary.
+#   profiles: []  # Where a source has several files for a layer, a part of the name of the one to read.
 #   exclude: []  # Patients to leave out, by id.
+# features:
+#   genes: null  # The genes to keep, or a file that lists them; by default all.
+#   layers: null  # The omics layers to keep; by default all. Covariates follow `intake.covariates`. [from mrna, cna, methylation, mutation, clinical]
 # network:
 #   min_score: null  # The least score of an edge that is kept.
 # downloads:

@@ -1,10 +1,11 @@
 import pickle
+import shutil
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from support import PROJECT
+from support import PROJECT, noise_cohort, read, run_here, write_files
 
 import netprog
 from netprog import Model, NetprogError, NetworkCox
@@ -106,3 +107,43 @@ def test_format_1_still_opens_whole():
         np.testing.assert_allclose(model.apply(stored["study"]).predictions["risk"], risk, rtol=1e-5)
     assert len(stored["models"]) == 5 and stored["prior"].studies == ["simulated"]
     assert stored["raw_study"].layers["mrna"].shape == (48, 30) and len(stored["study"].network.genes) == 48
+
+
+def with_mrna(folder, target, change):
+    target.mkdir()
+    change(pd.read_csv(folder / "mrna.tsv", sep="\t", index_col=0)).to_csv(target / "mrna.tsv", sep="\t")
+    return shutil.copy(folder / "clinical.tsv", target) and target
+
+
+def test_a_format_1_model_gets_short_counts_as_it_was_trained_or_refuses(folders, other_folder, tmp_path):
+    def as_in_format_1(folder, name):
+        study = netprog.load_study(with_mrna(folder, tmp_path / name, lambda c: np.log2(c / c.sum() * 1e6 + 1)))
+        return replace(study, mrna_scale="counts", preparation=None)
+
+    train, new = as_in_format_1(folders[0], "train"), as_in_format_1(other_folder, "new")
+    model = Model.from_estimator(NetworkCox().fit(train.X, train.y), train)
+    found = model.apply(netprog.load_study(other_folder)).predictions["risk"]
+    np.testing.assert_allclose(found, model.predictor.risk(new.X), atol=1e-4)
+    with pytest.raises(NetprogError, match="do not seem to be that list"):
+        model.apply(netprog.load_study(with_mrna(other_folder, tmp_path / "cut", lambda counts: counts[:180])))
+
+
+def test_a_format_1_model_never_gets_logged_counts_corrected_for_depth(tmp_path):
+    mrna, clinical = noise_cohort(genes=1000)
+    folder = write_files(
+        tmp_path / "study", {"mrna.tsv": np.log2(np.floor(2 ** (mrna - 4)) + 1), "clinical.tsv": clinical}
+    )
+    as_given = replace(netprog.load_study(folder, mrna_scale="log"), preparation=None)
+    model = Model.from_estimator(NetworkCox().fit(as_given.X, as_given.y), as_given)
+    with pytest.raises(NetprogError, match="format 1 took its values as they were"):
+        model.apply(netprog.load_study(folder))
+    netprog.save(model, tmp_path / "model.npz")
+    run = run_here(pipeline="prediction", model=tmp_path / "model.npz", study=folder, storage=tmp_path)
+    np.testing.assert_allclose(read(run, "predictions")["risk"], model.predictor.risk(as_given.X), atol=1e-5)
+
+
+def test_summaries_are_over_the_genes_that_training_kept(folders, other_folder, other_study):
+    genes = [f"SIM{number:05}" for number in range(1, 30)]
+    train, new = (netprog.load_study(folder, genes=genes) for folder in (folders[0], other_folder))
+    model = Model.from_estimator(NetworkCox().fit(train.X, train.y), train)
+    np.testing.assert_allclose(model.apply(other_study).predictions["risk"], model.predictor.risk(new.X), atol=1e-6)

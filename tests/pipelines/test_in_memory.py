@@ -22,7 +22,8 @@ from netprog.methods.registry import METHODS
 from netprog.pipelines.assembly import create_pipelines
 from netprog.project.parameters import complete
 from netprog.project.record import new_record
-from netprog.reading.files import find_study
+from netprog.reading.features import Features
+from netprog.reading.find import find_study
 from netprog.reading.options import IntakeOptions
 from netprog.reading.raw import open_study
 from netprog.reading.reference import find_reference, open_reference
@@ -55,6 +56,7 @@ def run(opened, methods, pipeline="__default__", more=None):
     data |= {f"params:method_name.{name}": name for name in registry.METHODS}
     data |= {f"params:section_name.{name}": name for name in sections.SECTIONS}
     data["params:intake"], data["params:enrichment"] = IntakeOptions(), Enrichment()
+    data["params:features"] = Features()
     data["params:evaluation"] = Evaluation.model_construct(methods=methods, folds=3)
     catalog = DataCatalog({name: MemoryDataset(data[name], copy_mode="assign") for name in pipeline.inputs()})
     for name in pipeline.all_outputs():

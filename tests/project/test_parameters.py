@@ -1,5 +1,6 @@
 import doctest
 import inspect
+import logging
 import re
 
 import pytest
@@ -37,7 +38,10 @@ def test_the_list_in_conf_is_current():
 
 
 @pytest.mark.parametrize("name", netprog.__all__)
-def test_a_public_name_lists_its_parameters_and_has_an_example_that_runs(name, folders, study, other_study, tmp_path):
+def test_a_public_name_lists_its_parameters_and_has_an_example_that_runs(
+    name, folders, study, other_study, tmp_path, caplog
+):
+    caplog.set_level(logging.WARNING, "netprog")  # after a Kedro run in this process, the log goes to stdout
     public = getattr(netprog, name)
     if not isinstance(public, type) or not issubclass(public, Exception):
         listed = public.__doc__.partition("Parameters\n")[2]

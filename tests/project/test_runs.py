@@ -238,3 +238,21 @@ def test_kedro_viz_shows_the_newest_run_with_its_cohort_and_files(copied, given)
     assert catalog.get("study_files")._describe()["filepath"].startswith("ours: clinical.tsv, cna.tsv")
     assert "network.tsv" in [row[0] for row in catalog.get("reference_files").preview()["data"]]
     assert "model_cpr" in pipelines["__default__"].datasets()
+
+
+def test_check_prints_what_a_run_prints_before_it_fits(given, tmp_path):
+    inputs = ["--study", given["study"], "--reference", given["reference"], "--params", f"{QUICK},features.layers=mrna"]
+    checked = command("netprog", "check", *inputs, cwd=tmp_path)
+    assert checked.stdout.startswith("simulated: 90 patients") and "too few genes to correct" in checked.stdout
+    assert not list(tmp_path.iterdir())
+    before_fitting = command("netprog", "run", *inputs, cwd=tmp_path).stdout.partition("modelling: fit")[0]
+    assert checked.stdout in before_fitting
+
+
+def test_an_intermediate_from_before_a_parameter_existed_stands_for_its_default(first, copied, given):
+    for path in copied.glob("simulated/*/.records/**/*.json"):
+        record = json.loads(path.read_text())
+        record["lineage"] = {key: value for key, value in record["lineage"].items() if not key.startswith("features")}
+        path.write_text(json.dumps(record))
+    with pytest.raises(NetprogError, match=r"`features\.layers` = None"):
+        run_here(tags="gves", settings=f"{QUICK},features.layers=mrna", **given | {"storage": copied})

@@ -2,8 +2,8 @@ import io
 import tarfile
 
 import numpy as np
-import pandas as pd
 import pytest
+from support import noted, write_files
 
 from netprog import NetprogError, load_study
 from netprog.reading import files
@@ -101,7 +101,7 @@ def test_two_header_rows(load):
     study = load(
         mrna=header + "\ngene_id" + ",raw_count,transcript_id" * 2 + "\nTP53|7157,3,uc1,1,uc1\nSEPT2|4735,1,uc2,1,uc2"
     )
-    np.testing.assert_allclose(study.X["mrna"], np.log2(1 + 1e6 * np.array([[0.25, 0.75], [0.5, 0.5]])), rtol=1e-6)
+    np.testing.assert_allclose(study.X["mrna"], [[1, 2], [1, 1]], rtol=1e-6)
 
 
 def test_scales_are_told_apart_and_can_be_overridden(load):
@@ -109,7 +109,7 @@ def test_scales_are_told_apart_and_can_be_overridden(load):
     logs = rng.normal(rng.uniform(3, 9, (50, 1)), 0.5, (50, 40))
     centred = logs - logs.mean(axis=1, keepdims=True)
     kinds = [(2**logs).round(), 2**logs, logs, centred, centred * 2]
-    assert [detect_scale(pd.DataFrame(kind)) for kind in kinds] == ["counts", "linear", "log", "log", "zscore"]
+    assert [detect_scale(kind.T) for kind in kinds] == ["counts", "linear", "log", "log", "zscore"]
     study = load({"mrna_scale": "linear"}, mrna=TWO + "TP53,1,3")
     assert study.X["mrna"]["TP53"].tolist() == [1, 2]
 
@@ -158,3 +158,54 @@ def test_an_archive_stays_in_its_folder_and_within_its_limit(tmp_path, monkeypat
     monkeypatch.setattr(files, "MAX_ARCHIVE_BYTES", 10)
     with pytest.raises(NetprogError, match="the limit is 10"):
         load_study(tarball(tmp_path / "b.tar.gz", {"mrna.tsv": "x" * 11}))
+
+
+def test_rs_dots_in_symbols(load):
+    study = load(hgnc=HGNC + "\nHLA-DRA,gene with protein product,,3122,", cna=TWO + "HLA.DRA,1,2\nX7157,3,4")
+    assert study.X["cna"].columns.tolist() == ["HLA-DRA", "TP53"]
+
+
+def test_the_profile_that_most_have_is_read_and_the_others_are_listed(tmp_path):
+    files = {
+        "clinical.csv": "id,event,days / a,1,5 / b,0,6 / c,1,7 / d,0,8",
+        "meta_rpkm.txt": meta("MRNA_EXPRESSION", "CONTINUOUS", "data_seq_rpkm.txt"),
+        "meta_array.txt": meta("MRNA_EXPRESSION", "CONTINUOUS", "data_array.txt"),
+        "meta_450.txt": meta("GENERIC_ASSAY", "LIMIT-VALUE", "data_450.txt") + "generic_assay_type: METHYLATION",
+        "data_seq_rpkm.txt": "Hugo_Symbol,a / TP53,9.5",
+        "data_array.txt": "Hugo_Symbol,a,b,c,d / TP53,1.5,2.5,3.5,1.5",
+        "data_450.txt": "ENTITY_STABLE_ID,NAME,a,b / cg0000001,TP53;MET,0.25,0.5 / cg0000002,TP53,0.75,0.5",
+        "proteins.txt": "x",
+    }
+    study = load_study(write_files(tmp_path, files))
+    assert study.X.iloc[0].to_dict() == {
+        ("mrna", "TP53"): 1.5,
+        ("methylation", "MET"): 0.25,
+        ("methylation", "TP53"): 0.5,
+    }
+    assert sorted(noted(study, "passed over")) == ["data_seq_rpkm.txt", "proteins.txt"]
+    assert load_study(tmp_path, profiles="rpkm").X["mrna"]["TP53"]["a"] == 9.5
+
+
+def star_counts(*counts):
+    header = "# gene-model: GENCODE v36 / gene_id\tgene_name\tgene_type\tunstranded\tstranded_first\ttpm_unstranded"
+    rows = [f"ENSG0000000000{at}.1\tGEN{at}\tprotein_coding\t{count}\t9\t1.5" for at, count in enumerate(counts)]
+    return " / ".join([header, "N_unmapped\t\t\t500\t500\t", *rows])
+
+
+def test_a_gdc_cart(tmp_path):
+    sheet = [
+        ["File Name", "Case ID", "Sample ID", "Tissue Type", "Tumor Descriptor"],
+        ["0", "C3-1", "C3-1-a", "Tumor", "Metastatic"],
+        ["1", "C3-1, C3-1", "C3-1-b, C3-1-c", "Tumor, Tumor", "Primary, Primary"],
+        ["2", "C3-2", "C3-2-a", "Normal", "Not Applicable"],
+        ["3", "C3-2", "C3-2-b", "Tumor", "Primary"],
+        ["4", "C3-2", "C3-2-b", "Tumor", "Primary"],
+    ]
+    ending = ".rna_seq.augmented_star_gene_counts.tsv"
+    files = {f"id{at}/{at}{ending}": star_counts(2**at - 1, 63) for at in range(5)}
+    files["clinical.csv"] = "case_submitter_id,event,days / C3-1,1,5 / C3-2,0,9"
+    with pytest.raises(NetprogError, match="with its gdc_sample_sheet"):
+        load_study(write_files(tmp_path, files))
+    rows = ["\t".join([name + ending * name.isdigit(), *rest]) for name, *rest in sheet]
+    study = load_study(write_files(tmp_path, {"gdc_sample_sheet.2026-01-01.tsv": " / ".join(rows)}))
+    assert study.X["mrna"].to_dict("index") == {"C3-1": {"GEN0": 1, "GEN1": 6}, "C3-2": {"GEN0": 3, "GEN1": 6}}

@@ -9,9 +9,12 @@ import pandas as pd
 import pytest
 
 from netprog import NetprogError, load_study
+from netprog.core.gene_names import GeneNames
 from netprog.reading import tables
+from netprog.reading.edges import build_network, read_edges
 from netprog.reading.intake import Intake
 from netprog.reading.matrices import read_matrix
+from netprog.reading.reference import find_reference
 
 CLEAN = {
     "mrna": pd.DataFrame(
@@ -128,7 +131,7 @@ def test_spellings_of_numbers(tmp_path, cells, separator, expected):
         f"gene{separator}a{separator}b\nX{separator}1{separator}1\nY{separator}{separator.join(cells)}\n",
         encoding="utf-8",
     )
-    np.testing.assert_array_equal(read_matrix(path, Intake()).loc["Y"], expected)
+    np.testing.assert_array_equal(read_matrix(path, Intake())[0].loc["Y"], expected)
 
 
 MATRIX = tsv(CLEAN["mrna"])
@@ -173,4 +176,62 @@ def test_a_late_odd_cell_loses_and_repeats_no_rows(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "_BLOCK_BYTES", 1000)
     rows = "".join(f"G{number}\t{number}\t1\n" for number in range(500))
     (path := tmp_path / "m.tsv").write_text(f"gene\ta\tb\n{rows}LAST\t500\t[Unknown]\n")
-    assert read_matrix(path, Intake())["a"].tolist() == list(range(501))
+    assert read_matrix(path, Intake())[0]["a"].tolist() == list(range(501))
+
+
+@pytest.mark.parametrize(
+    ("content", "patient"),
+    [
+        ("\tNEW\nTP53\t8.25\nMET\t5.5\n", "NEW"),
+        ("NEW\nTP53\t8.25\nMET\t5.5\n", "NEW"),
+        ("TP53\t8.25\nMET\t5.5\n", "ann"),
+        ("gene\tlength\ttpm\tfpkm\nTP53\t9\t8.25\t1\nMET\t9\t5.5\t1\n", "ann"),
+    ],
+)
+def test_one_patient(tmp_path, content, patient):
+    (path := tmp_path / "ann.tsv").write_text(content)
+    assert load_study(path, need_outcomes=False).X["mrna"].to_dict("index") == {patient: {"MET": 5.5, "TP53": 8.25}}
+
+
+def test_several_columns_without_a_header_are_asked_about(tmp_path):
+    with pytest.raises(NetprogError, match="has no header"):
+        load(tmp_path, mrna=("tsv", MATRIX.partition("\n")[2]))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [MATRIX.replace("gene", '"gene\nname"'), MATRIX + "subtype\tLumA\tBasal\tHer2\n", "batch\tx\ty\tz\n" + MATRIX],
+    ids=["a line break in the header", "words below", "words above"],
+)
+def test_text_around_the_numbers(tmp_path, content):
+    assert_clean(load(tmp_path, mrna=("tsv", content)))
+
+
+@pytest.mark.parametrize("shift", range(4))
+def test_a_character_may_straddle_the_first_block(tmp_path, monkeypatch, shift):
+    monkeypatch.setattr(tables, "_BLOCK_BYTES", 2000 + shift)
+    (path := tmp_path / "m.tsv").write_text("gene\ta\n" + ("\u57fa" * 40 + "\t1\n") * 99, encoding="utf-8")
+    assert read_matrix(path, Intake())[0].index.tolist() == ["\u57fa" * 40] * 99
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "least", "edges"),
+    [
+        ("network.txt", "src\tdest\nSRC\tMET\nMET\tKIT", None, "KIT-MET MET-SRC"),
+        ("network.txt", "left\tright\nSRC\tMET\nMET\tKIT", None, "KIT-MET MET-SRC"),
+        ("network.txt", "BRCA1\tBRCA2\nC1orf43\tKIT", None, "BRCA1-BRCA2 C1orf43-KIT"),
+        ("ours.sif", "SRC pp MET KIT\nALONE\nKIT in-complex-with MET", None, "KIT-MET KIT-SRC MET-SRC"),
+        ("network.tsv", "SRC\tbinds\tMET\nMET\tactivates\tKIT", None, "KIT-MET MET-SRC"),
+        (
+            "9606.protein.physical.links.v12.0.txt",
+            "protein1 protein2 combined_score\nSRC MET 700\nMET KIT 150",
+            0.7,
+            "MET-SRC",
+        ),
+        ("network.csv", "node1,node2,score\nSRC,MET,0.7\nMET,KIT,0.15", 700, "MET-SRC"),
+    ],
+)
+def test_networks(tmp_path, name, content, least, edges):
+    (tmp_path / name).write_text(content + "\n")
+    network = build_network(read_edges(find_reference(tmp_path)), GeneNames(), least, Intake())
+    assert [f"{network.genes[a]}-{network.genes[b]}" for a, b in network.edges.T] == edges.split()

@@ -1,7 +1,7 @@
 """netprog's objects as NumPy archives: a JSON outline, arrays, and tables as Parquet. Nothing is pickled.
 
-The names and fields of the `@storable` classes are the format. Changing them means raising FORMAT and migrating
-older outlines in `read_archive`.
+The names and fields of the `@storable` classes are the format. Changing them means raising FORMAT and adding
+to `migrations.py`.
 """
 
 import io
@@ -14,10 +14,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from netprog.archive.migrations import upgrade
 from netprog.core.errors import NetprogError
 from netprog.core.storable import STORABLE
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 32 << 30
 
 
@@ -58,23 +59,23 @@ def read_archive(file: IO[bytes], name: str) -> object:
             stored = json.loads(arrays["outline"].tobytes())
             if stored["format"] > FORMAT:
                 raise NetprogError(f"{name} has format {stored['format']}, from a later netprog: upgrade to open it.")
-            return _rebuild(stored["content"], arrays)
+            return _rebuild(stored["content"], arrays, stored["format"])
     except NetprogError:
         raise
     except Exception as error:  # whatever the bytes are, they are not ours
         raise NetprogError(f"{name} is damaged or was not written by netprog: get a clean copy of it.") from error
 
 
-def _rebuild(outline: Any, arrays: Mapping[str, np.ndarray]) -> Any:
+def _rebuild(outline: Any, arrays: Mapping[str, np.ndarray], version: int) -> Any:
     if isinstance(outline, list):
-        return [_rebuild(item, arrays) for item in outline]
+        return [_rebuild(item, arrays, version) for item in outline]
     if not isinstance(outline, dict):
         return outline
     ((kind, content),) = outline.items()
     if kind == "dict" or kind in STORABLE:
-        items = {key: _rebuild(item, arrays) for key, item in content.items()}
-        return items if kind == "dict" else STORABLE[kind](**items)
-    match kind, _rebuild(content, arrays):
+        items = {key: _rebuild(item, arrays, version) for key, item in content.items()}
+        return items if kind == "dict" else STORABLE[kind](**upgrade(kind, items, version))
+    match kind, _rebuild(content, arrays, version):
         case "array", key:
             return arrays[key]
         case "index", [names, frame]:

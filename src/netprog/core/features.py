@@ -52,13 +52,13 @@ def column_blocks(rows: int, columns: int) -> list[slice]:
     return [slice(first, first + width) for first in range(0, max(columns, 1), width)]
 
 
-def take_columns(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+def take_columns(values: np.ndarray, columns: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
     """A copy. `take` on the whole would first copy a view, and indexing strides across the rows."""
     if values.strides[1] > values.strides[0]:
-        return values[:, columns]
-    taken = np.empty((len(values), len(columns)), values.dtype)
-    for row, target in zip(values, taken):
-        row.take(columns, out=target, mode="wrap")
+        return values[:, columns] if rows is None else values.T[np.ix_(columns, rows)].T
+    taken = np.empty((len(values if rows is None else rows), len(columns)), values.dtype)
+    for row, target in zip(range(len(values)) if rows is None else rows, taken):
+        values[row].take(columns, out=target, mode="wrap")
     return taken
 
 

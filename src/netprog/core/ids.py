@@ -10,6 +10,7 @@ _GDC_TABLES = "demographic|diagnoses|follow_ups|samples"
 BARCODE = re.compile(r"(TCGA-\w\w-\w{4})(?:-(\d\d)[A-Z]?(?:-.*)?|-\d)?")
 
 
+@lru_cache(maxsize=1 << 16)
 def slug(text: str) -> str:
     """Lower case with underscores, less the table name that GDC adds to a field."""
     text = re.sub(rf"^({_GDC_TABLES})\.|\.({_GDC_TABLES})$", "", unicodedata.normalize("NFKC", text).lower())

@@ -13,6 +13,17 @@ from netprog.core.storable import storable
 Layer = Literal["mrna", "cna", "methylation", "mutation"]
 OMICS: tuple[Layer, ...] = get_args(Layer)
 CLINICAL = "clinical"
+AS_GIVEN, LOGGED, PER_MILLION = "used as they are", "log2(value + 1)", "log2(value per million + 1)"
+
+
+@storable
+@dataclass(frozen=True)
+class Preparation:
+    """What was done to a study's values that another study's must match."""
+
+    mrna: str | None = None  # AS_GIVEN, LOGGED or PER_MILLION
+    genes: list[str] | None = None  # those that `features.genes` kept
+    targeted: bool = False  # mutations come from gene panels, so a gene that is absent was not measured
 
 
 @storable
@@ -29,6 +40,8 @@ class RawStudy:
     endpoint: str | None
     intake: pd.DataFrame
     simulated: bool
+    sample_types: dict[str, str] = field(default_factory=dict)  # by id key, where a table states one
+    targeted: bool = False
 
 
 @storable
@@ -56,6 +69,8 @@ class Study:
         What was dropped, renamed or decided while reading.
     simulated : bool
         Whether the patients are made up.
+    preparation : Preparation, optional
+        What was done to its values; None in a study of format 1, which did not record that.
 
     Examples
     --------
@@ -74,6 +89,7 @@ class Study:
     gene_names: GeneNames = field(default_factory=GeneNames)
     intake: pd.DataFrame = field(default_factory=pd.DataFrame)
     simulated: bool = False
+    preparation: Preparation | None = field(default_factory=Preparation)
 
     def rows(self, kept: np.ndarray) -> Self:
         """The study of these patients, given as positions or as a mask."""

@@ -8,6 +8,7 @@ from netprog.core.features import aligned, layers_of, moments
 from netprog.core.study import Study
 
 LEAST_PATIENTS = 20
+_SAME_AS = {"log_counts": "counts", "fractions": "linear"}
 _MOST_SHIFT, _MOST_RATIO = 0.6, 2.0
 
 
@@ -27,7 +28,7 @@ def _mismatch(
     ratio = np.mean(spread[seen]) / np.mean(usual)
     if patients >= 10 and not 1 / _MOST_RATIO < ratio < _MOST_RATIO:
         return f"genes vary {ratio:.2g} times as much as in the training study"
-    kinds = {mrna_scale, study.mrna_scale} - {None}
+    kinds = {_SAME_AS.get(scale, scale) for scale in (mrna_scale, study.mrna_scale) if scale}
     if layer == "mrna" and (
         kinds == {"counts", "linear"} or (len(kinds) == 2 and "zscore" in kinds and patients >= 10)
     ):

@@ -12,10 +12,11 @@ from netprog.core.features import DERIVED, aligned, column_blocks, moments
 from netprog.core.gene_names import GeneNames
 from netprog.core.outcome import DEFAULT_HORIZON
 from netprog.core.storable import storable
-from netprog.core.study import CLINICAL, Study
+from netprog.core.study import CLINICAL, Preparation, Study
 from netprog.models.explain import explain
 from netprog.models.harmonise import on_model_scale
 from netprog.models.predictor import Predictor
+from netprog.models.preparation import on_the_same_genes, prepared_alike
 from netprog.stats.curves import group_curves
 from netprog.stats.fingerprints import fingerprints
 from netprog.stats.intervals import by_bootstrap
@@ -67,6 +68,8 @@ class Model:
         So that a new study's genes are named as the training study's were.
     trained_on : numpy.ndarray
         Fingerprints, to keep training patients out of a validation.
+    preparation : Preparation, optional
+        What was done to the training values; None in a model of format 1, which did not record that.
 
     Examples
     --------
@@ -86,6 +89,7 @@ class Model:
     reference: pd.DataFrame
     gene_names: GeneNames
     trained_on: np.ndarray
+    preparation: Preparation | None
 
     @classmethod
     def of(cls, method: str, predictor: Predictor, signature: pd.DataFrame, study: Study, horizon_years: float) -> Self:
@@ -96,7 +100,7 @@ class Model:
         reference = pd.DataFrame(np.concatenate(blocks, axis=1).T, columns, ["mean", "sd"])
         return cls(
             method, predictor, signature, study.endpoint, horizon_years, study.name, study.simulated, study.mrna_scale,
-            reference, study.gene_names, np.setdiff1d(fingerprints(study.X), 0),
+            reference, study.gene_names, np.setdiff1d(fingerprints(study.X), 0), study.preparation,
         )  # fmt: skip
 
     @classmethod
@@ -145,7 +149,10 @@ class Model:
         Prediction
             The tables `predictions`, `metrics`, `risk_groups` and `missing`, and a `summary` in words.
         """
+        study = on_the_same_genes(study, self.preparation, self.predictor.inputs.columns)
         self.predictor.check(study.X)
+        if not harmonise:
+            study = prepared_alike(study, self.preparation, self.mrna_scale, self.reference)
         X, scale_notes = on_model_scale(study, self.reference, self.mrna_scale, harmonise)
         table = self._score(X, years)
         table["in_training"] = np.isin(fingerprints(study.X), self.trained_on).any(axis=1)

@@ -18,7 +18,7 @@ from netprog.project.parameters import complete
 from netprog.reading.files import source_name
 from netprog.report.sections import SECTIONS
 
-_INPUTS = ("study", "cancer", "reference", "prior", "model", "downloads")
+_INPUTS = ("study", "cancer", "reference", "prior", "model", "downloads", "intake")
 
 
 class ConfigLoader(OmegaConfigLoader):

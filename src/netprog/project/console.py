@@ -10,14 +10,21 @@ from netprog import __version__
 from netprog.core.errors import NetprogError, showing_user_errors
 from netprog.project.conf import conf_folder
 
+_STUDY = "a folder, an archive or one table; or a TCGA code, GEO accession or cBioPortal id"
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="netprog", description="Prognostic genes and validated survival models.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
 
+    check = commands.add_parser("check", help="print what would be read and what looks wrong; fits and stores nothing")
+    check.add_argument("--study", required=True, help=_STUDY)
+    check.add_argument("--reference", help="a folder with the network and HGNC's table (default: none)")
+    check.add_argument("--cancer", help="a TCGA code such as paad: sets the horizon")
+
     run = commands.add_parser("run", help="analyse a study; with no study or cancer, the simulated cohort")
-    run.add_argument("--study", help="a study folder or archive")
+    run.add_argument("--study", help=_STUDY)
     run.add_argument("--reference", help="a folder with the network, HGNC's table and gene sets (default: download)")
     run.add_argument("--cancer", help="a TCGA code such as paad: sets the horizon, and is downloaded without --study")
     run.add_argument("--pipeline", "--pipelines", help="stop after this stage, such as gves")
@@ -25,13 +32,14 @@ def _parser() -> argparse.ArgumentParser:
 
     predict = commands.add_parser("predict", help="apply a stored model to new patients")
     predict.add_argument("--model", required=True, help="one of a run's model_*.npz files")
-    predict.add_argument("--study", required=True, help="a study folder; outcomes are optional")
+    predict.add_argument("--study", required=True, help="as for run; outcomes are optional")
     predict.add_argument(
         "--harmonise", action="store_true", help="move a cohort from another platform onto the model's scale"
     )
 
     for command in (run, predict):
         command.add_argument("--out", default="netprog-results", help="a folder or URL (default: %(default)s)")
+    for command in (check, run, predict):
         command.add_argument("--config", type=Path, help="a YAML file of parameters")
         command.add_argument(
             "--params", action="append", default=[], metavar="NAME=VALUE,...", help="further parameters"
@@ -64,10 +72,25 @@ def _parameters(arguments: argparse.Namespace) -> dict[str, Any]:
     named |= {"prediction": {"harmonise": True}} if getattr(arguments, "harmonise", False) else {}
     try:
         layers = [OmegaConf.load(arguments.config) if arguments.config else {}, OmegaConf.from_dotlist(pairs), named]
-        merged: Any = OmegaConf.to_container(OmegaConf.merge({"storage": arguments.out}, *layers))
+        merged: Any = OmegaConf.to_container(
+            OmegaConf.merge({"storage": arguments.out} if "out" in arguments else {}, *layers)
+        )
     except (OSError, YAMLError, OmegaConfBaseException, TypeError, UnicodeError) as error:
         raise NetprogError(f"{arguments.config or '--params'} cannot be read as parameters: {error}") from None
     return dict(merged)
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    from netprog.project.parameters import complete
+    from netprog.reading.load import load_study
+    from netprog.reading.summary import summarise_study
+
+    given = complete(_parameters(arguments))
+    options = given["intake"] | given["features"] | given["network"] | {"downloads": given["downloads"]}
+    study = load_study(given["study"], given["reference"], **options)
+    print(summarise_study(study, given["horizon_years"]))
+    if not given["reference"]:
+        print("Without --reference, gene names were taken as they are and no network was looked at.")
 
 
 def _run(arguments: argparse.Namespace) -> None:
@@ -99,6 +122,8 @@ def main() -> None:
             from netprog.project.benchmark import run_benchmark
 
             run_benchmark(**{name: value for name, value in vars(arguments).items() if name != "command"})
+        elif arguments.command == "check":
+            _check(arguments)
         elif arguments.command == "parameters":
             from netprog.project.parameters import as_yaml
 

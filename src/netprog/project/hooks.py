@@ -16,9 +16,12 @@ from kedro.pipeline import Node, Pipeline
 from netprog.core.errors import Failure, NetprogError, showing_user_errors
 from netprog.core.parallel import connect
 from netprog.core.parameters import flattened
+from netprog.core.study import Study
 from netprog.pipelines.steps import is_fallible
 from netprog.project.config import ConfigLoader
+from netprog.project.parameters import complete
 from netprog.project.record import new_record
+from netprog.reading.summary import summarise_study
 from netprog.storage.lineage import NotStoredError, choose_version, known_inputs, lineage_of
 from netprog.storage.runs import RUN_RECORD
 from netprog.storage.versioned import Lineage, RunDataset
@@ -51,7 +54,10 @@ class RunHooks:
 
         everything = Pipeline({node for named in pipelines.values() for node in named.nodes})
         known = known_inputs(everything.to_outputs(*stored), pipeline, catalog, flattened(self._parameters))
-        read, known = self._pin_inputs(inputs, known, run_params["load_versions"] or {}, catalog)
+        # A parameter that an older run did not have was then at its default.
+        defaults = flattened(complete({}))
+        assumed = {name: lineage_of(everything.to_outputs(name), defaults, catalog) for name in inputs}
+        read, known = self._pin_inputs(inputs, assumed, known, run_params["load_versions"] or {}, catalog)
         # The suffix keeps apart two runs that start in the same millisecond.
         version = f"{run_params['run_id']}-{token_hex(2)}"
         for name, dataset in outputs.items():
@@ -73,13 +79,20 @@ class RunHooks:
             connect(scheduler).close()
 
     def _pin_inputs(
-        self, inputs: dict[str, RunDataset], known: Lineage, asked: Mapping[str, str], catalog: CatalogProtocol
+        self,
+        inputs: dict[str, RunDataset],
+        assumed: dict[str, Lineage],
+        known: Lineage,
+        asked: Mapping[str, str],
+        catalog: CatalogProtocol,
     ) -> tuple[dict[str, str], Lineage]:
         """The version that each stored input is read from, and what is known once their lineage is added."""
         read = {}
         for name, dataset in inputs.items():
             try:
-                version, lineage = choose_version(name, dataset, known, asked.get(name, self._parameters["from_run"]))
+                version, lineage = choose_version(
+                    name, dataset, assumed[name], known, asked.get(name, self._parameters["from_run"])
+                )
             except NotStoredError as error:
                 if not dataset.optional:
                     raise
@@ -104,6 +117,8 @@ class RunHooks:
     def after_dataset_saved(self, dataset_name: str, data: object, node: Node) -> None:
         """A node that yields is still at work after Kedro calls it run, so its time is taken here."""
         self._record["seconds"][node.name] = round(time.perf_counter() - self._started[node.name], 2)
+        if isinstance(data, Study):  # before anything is fitted, as `netprog check` prints it
+            print(f"\n{summarise_study(data, self._parameters['horizon_years'])}\n", flush=True)
         if isinstance(data, Failure):
             self._record["made"].pop(dataset_name, None)
             self._record["failed"][dataset_name] = data.reason

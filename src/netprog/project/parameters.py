@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
@@ -14,8 +15,10 @@ from netprog.evaluation.settings import Evaluation
 from netprog.methods.declare import DEVICE, HORIZON, SEED
 from netprog.methods.registry import METHOD_SECTIONS, METHODS
 from netprog.pipelines.prediction.nodes import PredictionOptions
+from netprog.reading.features import Features
 from netprog.reading.options import IntakeOptions, NetworkOptions
-from netprog.reading.sources.fetch import Downloads
+from netprog.reading.sources.download import Downloads
+from netprog.reading.sources.xena import tcga_code
 
 # In years: the 2018 paper's. Other cancers take the estimators' default.
 HORIZONS = {"paad": 1.0, "stad": 1.0, "lgg": 3.0, "kirc": 4.0, "brca": 5.0}
@@ -31,7 +34,8 @@ class Compute(Section):
 
 class Run(Section):
     study: str | None = Field(
-        None, description="A folder or an archive. With neither study nor cancer, the simulated cohort."
+        None,
+        description="A folder, archive or table; a TCGA code, GEO accession or cBioPortal id. By default simulated.",
     )
     cancer: FolderName | None = Field(
         None, description="A TCGA code. It sets the horizon, and is downloaded when there is no study."
@@ -39,9 +43,7 @@ class Run(Section):
     reference: str | None = Field(
         None, description="A folder with the network and gene tables; by default they are downloaded."
     )
-    prior: Annotated[list[str], Listed] = Field(
-        [], description="Other cohorts (TCGA codes or folders), or one stored prior.npz."
-    )
+    prior: Annotated[list[str], Listed] = Field([], description="Other studies, or one stored prior.npz.")
     model: str | None = Field(None, description="A stored model, for the prediction pipeline.")
     storage: str = Field("data", description="The folder or URL under which runs are stored.")
     cohort: FolderName | None = Field(
@@ -55,6 +57,7 @@ class Run(Section):
     )
     seed: int = as_setting(SEED, ge=0, lt=2**31)
     intake: IntakeOptions = IntakeOptions()
+    features: Features = Features()
     network: NetworkOptions = NetworkOptions()
     downloads: Downloads = Downloads()
     compute: Compute = Compute()
@@ -75,6 +78,12 @@ Parameters = sections("Parameters", METHOD_SECTIONS, base=Run)
 def complete(given: Mapping[str, object]) -> dict[str, Any]:
     """Every parameter: those given, checked, and the defaults of the rest."""
     parameters = validated(Parameters, given).model_dump(mode="json")
+    if (
+        not parameters["cancer"]
+        and (code := tcga_code(parameters["study"] or ""))
+        and not Path(parameters["study"]).exists()
+    ):
+        parameters["cancer"] = code.lower()
     cancer = (parameters["cancer"] or "").lower().removeprefix("tcga-")
     parameters["horizon_years"] = parameters["horizon_years"] or HORIZONS.get(cancer, DEFAULT_HORIZON)
     return parameters

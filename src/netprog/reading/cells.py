@@ -1,5 +1,6 @@
 """Cells as people type them: stray spaces, words for "missing", decimal commas."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 
@@ -8,9 +9,11 @@ import pandas as pd
 import pyarrow as pa
 
 from netprog.core.errors import NetprogError
+from netprog.core.ids import slug
 from netprog.reading.synonyms import MISSING
 
 NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_NUMBERISH = re.compile(r"[+\u2212-]?(\d[\d.,' ]*|\.\d+|inf(inity)?)(e[+-]?\d+)?", re.IGNORECASE)
 _GROUPED = r"[+-]?[1-9]\d{{0,2}}(?:[{}]\d{{3}})+"
 
 
@@ -20,13 +23,24 @@ def clean(cell: str) -> str:
     return "" if cell.lower() in MISSING else cell
 
 
+def is_number(cell: str) -> bool:
+    """In any spelling, right or wrong."""
+    return bool(_NUMBERISH.fullmatch(clean(cell)))
+
+
+def spelling(cell: str) -> str:
+    """What is left of a value without case, punctuation and idle decimals."""
+    number = cell.replace(",", ".")
+    return f"{float(number):g}" if re.fullmatch(NUMBER, number) else slug(cell)
+
+
 def by_value(cells: pd.Series, convert: Callable[[str], object]) -> pd.Series:
     """Apply a function once to each distinct cell."""
     codes, distinct = pd.factorize(cells)
     return pd.Series([*map(convert, distinct.tolist()), None]).take(codes).set_axis(cells.index)
 
 
-def to_text(cells: pa.ChunkedArray) -> pd.Series:
+def to_text(cells: pa.ChunkedArray | pa.Array) -> pd.Series:
     """`clean` for a column, with NaN where there is no value."""
     codes, distinct = pd.factorize(cells.to_pandas().astype("str"), use_na_sentinel=False)
     text = pd.Series(distinct)
@@ -46,7 +60,10 @@ def to_numbers(
         numbers = (_respelt(cells, place, semicolons) if semicolons else cells).cast(kind)
     except pa.ArrowInvalid:
         numbers = _respelt(cells, place, semicolons).cast(kind)
-    values: np.ndarray = numbers.to_numpy(zero_copy_only=False)
+    return finite(numbers.to_numpy(zero_copy_only=False), place)
+
+
+def finite(values: np.ndarray, place: Callable[[int], str]) -> np.ndarray:
     if (endless := np.isinf(values)).any():
         raise NetprogError(f"{place(int(endless.argmax()))} is infinite: correct it or leave the cell empty.")
     return values

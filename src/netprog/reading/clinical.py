@@ -1,92 +1,111 @@
-"""The clinical table: who the patients are, their outcomes and their covariates."""
+"""The clinical tables: who the patients are, their samples, outcomes and covariates."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import pandas as pd
 
-from netprog.core.errors import NetprogError
-from netprog.core.ids import id_key, patient_name, slug
+from netprog.core.ids import id_key, is_barcode, patient_name, slug
 from netprog.reading import synonyms
-from netprog.reading.cells import by_value
+from netprog.reading.cells import NUMBER, by_value
+from netprog.reading.column_names import is_clinical
 from netprog.reading.covariates import read_covariates
 from netprog.reading.intake import Intake
 from netprog.reading.options import IntakeOptions
-from netprog.reading.outcomes import Sheet, is_outcome_column, read_outcomes
-from netprog.reading.samples import NOT_PRIMARY
-from netprog.reading.synonyms import positions
-from netprog.reading.tables import Table
-
-_KNOWN = [*synonyms.PATIENT, *synonyms.SAMPLE, *(name for names in synonyms.COVARIATES.values() for name in names)]
+from netprog.reading.outcomes import read_outcomes
+from netprog.reading.sample_types import stated_types
+from netprog.reading.sheets import Sheet
 
 
 @dataclass(frozen=True)
 class Clinical:
     patients: dict[str, str] = field(default_factory=dict)  # the patient for each known id key
+    sample_types: dict[str, str] = field(default_factory=dict)  # by id key, where a table states one
     covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
     outcomes: pd.DataFrame | None = None
     endpoint: str | None = None
 
 
-def interpret_clinical(sheets: Mapping[str, Sheet], options: IntakeOptions, required: bool, intake: Intake) -> Clinical:
-    """Read `clinical`, with the `samples` and `follow_up` tables where a source splits it up."""
-    sheet, patients = by_patient(sheets["clinical"], {})
-    if "samples" in sheets:
-        samples, patients = by_patient(sheets["samples"], patients)
-        sheet = _joined(sheet, samples.rows.drop(columns=sheet.rows.columns, errors="ignore").groupby(level=0).first())
-    if "follow_up" in sheets:
-        visits, _ = by_patient(sheets["follow_up"], patients)
+def interpret_clinical(
+    sheets: Mapping[str, Sheet], options: IntakeOptions, required: bool, intake: Intake, in_omics: Collection[str] = ()
+) -> Clinical:
+    """From `clinical`, with the `samples` and `follow_up` tables where a source splits it up.
+
+    `in_omics` has the id keys that the matrices use, by which a column of ids under an unusual name is found.
+    """
+    patients: dict[str, str] = {}
+    types: dict[str, str] = {}
+    indexed = {}
+    for role in (role for role in ("samples", "clinical", "follow_up") if role in sheets):
+        indexed[role], id_columns = by_patient(sheets[role], patients, in_omics)
+        types = stated_types(indexed[role].rows, id_columns) | types
+    if "clinical" not in indexed:
+        return Clinical(patients, types)
+
+    sheet = _without_other_cancers(indexed["clinical"])
+    if "samples" in indexed:
+        samples = indexed["samples"].rows.rename(index=lambda name: patients[id_key(name)])
+        sheet = _joined(sheet, samples.drop(columns=sheet.rows.columns, errors="ignore").groupby(level=0).first())
+    if visits := indexed.get("follow_up"):
         for column in visits.find(synonyms.DAYS_TO_CONTACT):
             latest = visits.numbers(column).groupby(level=0).max().dropna()
             sheet = _joined(sheet, latest.astype("str").to_frame(column))
-    for column in sheet.find(["diagnosis_is_primary_disease"]):  # GDC also lists earlier and later cancers
-        order = (sheet.rows[column].str.lower() == "false").to_numpy().argsort(kind="stable")
-        sheet = replace(sheet, rows=sheet.rows.iloc[order])
 
     outcomes = read_outcomes(sheet, options, required)
     covariates = read_covariates(sheet, options.covariates, outcomes.columns if outcomes else [], intake)
     if outcomes is None:
-        return Clinical(patients, covariates)
+        return Clinical(patients, types, covariates)
     intake.note(sheet.path.name, "outcome", [outcomes.endpoint], "read", outcomes.description)
-    return Clinical(patients, covariates, outcomes.table, outcomes.endpoint)
+    return Clinical(patients, types, covariates, outcomes.table, outcomes.endpoint)
 
 
 def _joined(sheet: Sheet, extra: pd.DataFrame) -> Sheet:
     return replace(sheet, rows=sheet.rows.drop(columns=extra.columns, errors="ignore").join(extra))
 
 
-def read_sheet(path: Path) -> Sheet:
-    table = Table(path)
-
-    def familiar(header: list[str]) -> int:
-        return len({slug(name) for name in header[:500] if slug(name) in _KNOWN or is_outcome_column(name)})
-
-    width = max(sum(map(bool, cells)) for cells in table.head)
-    row = table.find_header(lambda header: familiar(header) >= 2 and len(header) >= width - 1)
-    row = table.find_header(lambda header: sum(map(bool, header)) >= max(2, width - 1)) if row is None else row
-    if row is None:
-        raise NetprogError(f"{path} has no header: name its columns, such as patient, time_days and event.")
-    rows = table.text(row)
-    for name in rows.columns[rows.columns.duplicated()].unique():
-        if is_outcome_column(name) and len(rows[name].T.drop_duplicates()) > 1:
-            raise NetprogError(f"{path} has two different columns called {name!r}: rename or remove one.")
-    return Sheet(path, rows.loc[:, ~rows.columns.duplicated()], table.separator == ";")
+def _without_other_cancers(sheet: Sheet) -> Sheet:
+    """GDC also has rows for a patient's earlier and later cancers. What they say of the diagnosis is left out."""
+    rows = sheet.rows.copy()
+    for flag in sheet.find(["diagnosis_is_primary_disease"]):
+        about_it = [column for column in rows.columns if re.search("stage|grade|age_at_diagnosis", slug(column))]
+        rows.loc[(rows[flag].str.lower() == "false").to_numpy(), about_it] = None
+    return replace(sheet, rows=rows)
 
 
-def by_patient(sheet: Sheet, known: Mapping[str, str]) -> tuple[Sheet, dict[str, str]]:
-    """The sheet indexed by patient, and the patient for each id key in it or in `known`."""
+def by_patient(sheet: Sheet, patients: dict[str, str], in_omics: Collection[str] = ()) -> tuple[Sheet, list[str]]:
+    """The sheet indexed by patient, and its columns of sample ids. Every id in it is added to `patients`."""
+    patient_column, sample_columns = _id_columns(sheet, in_omics)
+    ids = sheet.rows[patient_column]
+    rows = sheet.rows[ids.notna() & ~by_value(ids, slug).isin([*synonyms.SUMMARY_ROWS, slug(patient_column)])]
+    owners = [patients.setdefault(id_key(name), name) for name in map(patient_name, rows[patient_column])]
+    rows = rows.set_axis(pd.Index(owners, dtype="str"))
+    for column in reversed(sample_columns):
+        patients |= {id_key(sample): owner for owner, sample in rows[column].dropna().items()}
+    return replace(sheet, rows=rows), sample_columns
+
+
+def _id_columns(sheet: Sheet, in_omics: Collection[str]) -> tuple[str, list[str]]:
     rows = sheet.rows
-    patient_at, sample_at = positions(rows.columns, synonyms.PATIENT)[:1], positions(rows.columns, synonyms.SAMPLE)
-    ids = rows.iloc[:, (patient_at or sample_at or [0])[0]]
-    rows = rows[ids.notna() & ~by_value(ids, slug).isin([*synonyms.SUMMARY_ROWS, slug(ids.name)])]
-    patients = dict(known)
-    names = [patients.setdefault(id_key(name), name) for name in map(patient_name, ids[rows.index])]
-    owners = pd.Series(names, rows.index, dtype="str")
-    for at in positions(rows.columns, synonyms.SAMPLE_TYPE):
-        owners = owners.mask(rows.iloc[:, at].str.contains(synonyms.NOT_PRIMARY, case=False), NOT_PRIMARY)
-    for at in sample_at or (patient_at or [0]):
-        pairs = pd.concat([rows.iloc[:, at], owners], axis=1).dropna().to_numpy()
-        # Where one id has several rows, a primary tumour among them wins.
-        patients |= {id_key(sample): owner for sample, owner in sorted(pairs, key=lambda pair: pair[1])}
-    return replace(sheet, rows=rows.set_axis(pd.Index(names, dtype="str"))), patients
+    for_patients, for_samples = (
+        [column for name in names for column in rows.columns if slug(column) == name and rows[column].notna().any()]
+        for names in (synonyms.PATIENT, synonyms.SAMPLE)
+    )
+    named = for_patients + for_samples or [rows.columns[0]]
+    # A barcode is a whole id. Beside it, Xena's `patient_id` is only the last four characters.
+    patient = next((column for column in named if all(map(is_barcode, rows[column].dropna().head(20)))), named[0])
+
+    def found_in_omics(column: str) -> bool:
+        return any(id_key(patient_name(name)) in in_omics or id_key(name) in in_omics for name in rows[column].dropna())
+
+    samples = for_samples + [column for column in sheet.find(synonyms.SAMPLE_TITLE) if rows[column].is_unique]
+    if in_omics and not any(map(found_in_omics, [patient, *samples])):
+        unique = (column for column in rows.columns if rows[column].dropna().is_unique and not is_clinical(column))
+        samples += [
+            column
+            for column in unique
+            if not rows[column].dropna().str.fullmatch(NUMBER).all() and found_in_omics(column)
+        ]
+    # An id that several patients share, such as the 1 of everyone's first sample, stands for nobody.
+    owners = rows[patient].map(patient_name, na_action="ignore")
+    return patient, [column for column in samples if owners.groupby(rows[column]).nunique().max() <= 1] or [patient]

@@ -2,18 +2,20 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
-from netprog.core.errors import NetprogError
+from netprog.core.errors import NetprogError, examples
 from netprog.core.ids import slug
 from netprog.core.outcome import DAYS_PER_YEAR
 from netprog.reading import synonyms
-from netprog.reading.cells import NUMBER, by_value
-from netprog.reading.intake import Intake
-from netprog.reading.outcomes import Sheet
+from netprog.reading.cells import NUMBER, by_value, spelling
+from netprog.reading.intake import CHECK, Intake
+from netprog.reading.sheets import Sheet
 
 MAX_LEVELS = 30
 _OLDEST = 125
+_AGE = rf"[<>=\s]*({NUMBER})\s*(?:(?:-|\u2013|to)\s*({NUMBER}))?\s*(?:\+|or older|y[a-z ]*)?"
 
 
 def read_covariates(sheet: Sheet, names: list[str] | None, outcome_columns: list[str], intake: Intake) -> pd.DataFrame:
@@ -24,43 +26,77 @@ def read_covariates(sheet: Sheet, names: list[str] | None, outcome_columns: list
             column = sheet.named(name, "covariates")
             if column in outcome_columns:
                 raise NetprogError(f"{column!r} is the outcome in {sheet.path}: remove it from `intake.covariates`.")
-            features |= _any_column(sheet, column)
-        elif columns := sheet.find(synonyms.COVARIATES[slug(name)]):
-            # A pathological stage may be missing where a clinical one is given.
-            for column in columns if slug(name) == "stage" else columns[:1]:
+            features |= _any_column(sheet, column, intake)
+        elif columns := _columns_for(sheet, slug(name)):
+            # A later column fills the gaps of an earlier one, as a clinical stage does for a pathological one.
+            for column in columns:
                 for key, found in _standard_column(sheet, slug(name), column, intake).items():
-                    features[key] = features.get(key, found).where(lambda known: known.notna(), found.to_numpy())
-                intake.note(sheet.path.name, "covariate", [slug(name)], "read", f"from {column}")
+                    known = features.get(key, found * np.nan)
+                    features[key] = known.where(known.notna(), found.to_numpy())
+                    if features[key].count() > known.count():
+                        intake.note(sheet.path.name, "covariate", [key], "read", f"from {column}")
+        elif names is not None or _resembling(sheet, name):
+            why = (
+                "no column is known as such; "
+                f"{examples(_resembling(sheet, name)) or 'another'} can be named in intake.covariates"
+            )
+            intake.note(sheet.path.name, "covariate", [name], CHECK, why)
     values = {name: column.to_numpy(float) for name, column in features.items()}
     return pd.DataFrame(values, index=sheet.rows.index).groupby(level=0).first().dropna(axis=1, how="all")
 
 
+def _columns_for(sheet: Sheet, name: str) -> list[str]:
+    held = [column for column in sheet.rows.columns if sheet.rows[column].notna().any()]
+    found = [column for pattern in synonyms.COVARIATES[name] for column in held if re.fullmatch(pattern, slug(column))]
+    return list(dict.fromkeys(found))
+
+
+def _resembling(sheet: Sheet, name: str) -> list[str]:
+    return [
+        column for column in sheet.rows.columns if name in slug(column).split("_") and sheet.rows[column].notna().any()
+    ]
+
+
 def _standard_column(sheet: Sheet, name: str, column: str, intake: Intake) -> dict[str, pd.Series]:
     cells = sheet.rows[column]
-    if name == "age":
-        ages = sheet.numbers(column, cells.str.replace(r"^>=? ?(?=\d)|(?<=\d)(\+| or older)$", "", regex=True))
-        if slug(column) == "age_at_diagnosis" and ages.median() > 365:  # GDC counts this one in days
-            ages /= DAYS_PER_YEAR
-        sheet.refuse(column, (ages < 0) | (ages > _OLDEST), "which is no age in years: correct it or leave it empty.")
-        return {name: ages}
     if name == "sex" and cells.dropna().str.fullmatch(NUMBER).all():
         # Usable within this study; its own name keeps it from being matched with another study's coding.
         return {"sex_code": sheet.numbers(column)}
 
     def level(cell: str) -> int | None:
-        text = slug(f"{float(cell):g}" if re.fullmatch(NUMBER, cell) else cell)
+        text = slug(re.sub(synonyms.BESIDE_A_LEVEL, " ", spelling(cell)))
         return next((n for pattern, n in synonyms.LEVELS[name].items() if re.fullmatch(pattern, text)), None)
 
-    levels = by_value(cells, level).astype(float)
-    unknown = cells[levels.isna()].dropna().unique()
-    intake.note(sheet.path.name, "value", unknown, "taken as missing", f"not a {name}")
-    return {name: levels}
+    values = _ages(sheet, column, intake) if name == "age" else by_value(cells, level).astype(float)
+    _note_unread(sheet, column, values, intake)
+    return {name: values}
 
 
-def _any_column(sheet: Sheet, column: str) -> dict[str, pd.Series]:
+def _ages(sheet: Sheet, column: str, intake: Intake) -> pd.Series:
+    """In years. A band counts as its middle, and "90+" as 90."""
+    cells = sheet.rows[column].str.replace(",", ".")
+    ends = cells.str.extract(f"^{_AGE}$", flags=re.IGNORECASE).astype(float)
+    if ends[1].notna().any():
+        intake.note(sheet.path.name, "covariate", ["age"], CHECK, f"{column} has bands, each taken as its middle")
+    ages, unit = ends.mean(axis=1), slug(column).rpartition("_")[2]
+    if unit in ("days", "months"):
+        ages *= synonyms.DAYS_IN[unit] / DAYS_PER_YEAR
+    elif slug(column) == "age_at_diagnosis" and ages.median() > 365:  # GDC counts this one in days
+        ages /= DAYS_PER_YEAR
+    return ages.where(ages.between(0, _OLDEST))
+
+
+def _note_unread(sheet: Sheet, column: str, values: pd.Series, intake: Intake) -> None:
+    unread = sheet.rows[column][values.isna().to_numpy()].dropna().unique()
+    intake.note(sheet.path.name, "value", unread, "taken as missing", f"cannot be read in {column}")
+
+
+def _any_column(sheet: Sheet, column: str, intake: Intake) -> dict[str, pd.Series]:
     cells = sheet.rows[column]
-    if cells.dropna().str.replace(",", ".").str.fullmatch(NUMBER).mean() > 0.5:
-        return {slug(column): sheet.numbers(column)}
+    numbers = cells.where(cells.str.replace(",", ".").str.fullmatch(NUMBER))
+    if numbers.count() > cells.count() / 2:
+        _note_unread(sheet, column, numbers, intake)
+        return {slug(column): sheet.numbers(column, numbers)}
     cells = by_value(cells, lambda cell: " ".join(cell.lower().rstrip(".").split()))
     levels = sorted(cells.dropna().unique())
     if len(levels) > MAX_LEVELS:

@@ -1,4 +1,4 @@
-"""Finding a study's files in a folder or an archive."""
+"""Input files by their role, and the folders and archives that hold them."""
 
 import hashlib
 import re
@@ -6,26 +6,20 @@ import shutil
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Self
 
 from netprog.core.errors import NetprogError, examples
-from netprog.reading import synonyms
-from netprog.reading.tables import limit, readable
+from netprog.reading.intake import PASSED_OVER, Intake
+from netprog.reading.streams import limit, readable
 
 MAX_ARCHIVE_BYTES = 32 << 30
+PROBE_MAP = r".*probe_?map.*"
 MAX_ARCHIVE_FILES = 10_000
-_TARBALL = re.compile(r"\.(tar(\.\w+)?|tgz)$", re.IGNORECASE)
-_ROLES = {role: rf"{stem}\..+" for role, stem in synonyms.LAYER_FILES.items()} | {
-    "clinical": r"clinical\..+",
-    "samples": r"samples\..+",
-    "follow_up": r"follow_up\..+",
-    "probe_map": r".*probe_?map.*",
-    "sequenced": r"cases_sequenced\.txt",
-}
+TARBALL = re.compile(r"\.(tar(\.\w+)?|tgz)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,6 +31,9 @@ class Files:
     simulated: bool = False
     scratch: list[tempfile.TemporaryDirectory] = field(default_factory=list)  # removed when this object goes
 
+    parts: dict[str, Path] = field(default_factory=dict)  # by sample, where each has an mRNA file of its own
+    notes: Intake = field(default_factory=Intake)
+
     def without(self, roles: Collection[str]) -> Self:
         return replace(self, paths={role: path for role, path in self.paths.items() if role not in roles})
 
@@ -46,11 +43,19 @@ class Files:
             with readable(path), path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
 
-        return {path.name: sha256(path) for path in sorted(self.paths.values())}
+        checksums = {path.name: sha256(path) for path in sorted(set(self.paths.values()))}
+        if self.parts:
+            together = "".join(sha256(path) for _, path in sorted(self.parts.items()))
+            checksums[f"{len(self.parts)} files of single samples"] = hashlib.sha256(together.encode()).hexdigest()
+        return checksums
 
 
 def source_name(source: str | Path) -> str:
-    return re.sub(r"\.zip$", "", _TARBALL.sub("", Path(source).expanduser().absolute().resolve().name))
+    return re.sub(
+        r"(?i)(\.(tsv|csv|txt|xlsx|parquet))?(\.(zip|gz|bz2|xz))?$",
+        "",
+        TARBALL.sub("", Path(source).expanduser().absolute().resolve().name),
+    )
 
 
 def visible_files(folder: Path) -> list[Path]:
@@ -64,55 +69,21 @@ def only_match(candidates: list[Path], pattern: str) -> Path | None:
     return found[0] if found else None
 
 
-def find_study(source: str | Path) -> Files:
-    folder, scratch = Path(source).expanduser(), list[tempfile.TemporaryDirectory]()
-    if not folder.exists():
-        raise NetprogError(f"The study {folder} does not exist: correct `study`.")
-    if folder.is_file():
-        if not (_TARBALL.search(folder.name) or folder.suffix.lower() == ".zip"):
-            raise NetprogError(f"{folder} is a single file: set `study` to the folder that holds it.")
-        folder = _unpack(folder, scratch)
-    candidates = visible_files(folder) + list(folder.glob("case_lists/*"))
-    paths = {role: path for role, pattern in _ROLES.items() if (path := only_match(candidates, pattern))}
-    paths = _cbioportal(folder) | paths
-    if "clinical" in paths and _TARBALL.search(paths["clinical"].name):  # GDC's download
-        inner = visible_files(_unpack(paths.pop("clinical"), scratch))
-        paths |= {role: path for role in ("clinical", "follow_up") if (path := only_match(inner, _ROLES[role]))}
-    if not paths.keys() & synonyms.LAYER_FILES.keys():
-        raise NetprogError(
-            f"{source} has no omics: name its files mrna.*, cna.*, methylation.* or mutations.* "
-            f"(it holds {examples((path.name for path in candidates), 6) or 'no files'})."
-        )
-    return Files(source_name(source), paths, scratch=scratch)
-
-
-def read_key_values(path: Path) -> dict[str, str]:
-    """cBioPortal's `key: value` files."""
-    pairs = (line.partition(":") for line in path.read_text(encoding="utf-8-sig", errors="replace").splitlines())
-    return {key.strip(): value.strip() for key, _, value in pairs}
-
-
-def _cbioportal(folder: Path) -> dict[str, Path]:
-    metas = {path: read_key_values(path) for path in visible_files(folder) if path.name.lower().startswith("meta_")}
-    paths = {}
-    for role, (kind, datatypes) in synonyms.CBIOPORTAL.items():
-        ranked = sorted(
-            # Among equals: genes before miRNA, sequencing before arrays, the denser methylation array.
-            (datatypes.index(meta["datatype"]), "mirna" in name, "normal" in name, not re.search("seq|450", name), name)
-            for meta in metas.values()
-            if meta.get("genetic_alteration_type") == kind and meta.get("datatype") in datatypes
-            if (name := PurePosixPath(meta.get("data_filename", "")).name)
-        )
-        if ranked:
-            paths[role] = folder / ranked[0][-1]
-            if not paths[role].is_file():
-                raise NetprogError(f"{paths[role]} is named by a meta file but is missing: download the study again.")
-    return paths
+def one_profile(profiles: Mapping[Path, str], asked: Sequence[str], intake: Intake) -> Path:
+    """Of several files for one layer, best first and each with a word on its size: the one asked for, or the best."""
+    chosen = next(
+        (path for part in asked for path in profiles if part.lower() in path.name.lower()), next(iter(profiles))
+    )
+    for path, size in profiles.items():
+        if path != chosen:
+            why = f"it has {size}, and {chosen.name} was read; intake.profiles chooses"
+            intake.note(path.name, "file", [path.name], PASSED_OVER, why)
+    return chosen
 
 
 def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes] | None]]:
     """Regular files only: links are never followed or made."""
-    if _TARBALL.search(archive.name):
+    if TARBALL.search(archive.name):
         with tarfile.open(archive) as tar:
             yield from ((item.name, item.size, tar.extractfile(item) if item.isfile() else None) for item in tar)
     else:
@@ -121,7 +92,7 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes] | None]]:
             yield from ((i.filename, i.file_size, None if i.is_dir() else zipped.open(i)) for i in zipped.infolist())
 
 
-def _unpack(archive: Path, scratch: list[tempfile.TemporaryDirectory]) -> Path:
+def unpack(archive: Path, scratch: list[tempfile.TemporaryDirectory]) -> Path:
     """Unpack into a private temporary folder, and return the topmost folder that holds files."""
     scratch.append(tempfile.TemporaryDirectory(prefix="netprog-"))
     root, total = Path(scratch[-1].name).resolve(), 0

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from netprog.core.errors import NetprogError
 from netprog.core.gene_names import HGNC_COLUMNS, GeneNames
+from netprog.core.ids import slug
 from netprog.reading.cells import by_value
 from netprog.reading.intake import Intake
 from netprog.reading.synonyms import SUMMARY_ROWS, positions
@@ -50,37 +50,32 @@ def _resolve(name: str, names: GeneNames, mostly_entrez: bool) -> tuple[str | No
     parts = [_VERSIONED.sub(r"\1", part.strip().removesuffix(".")) for part in name.split("|")]
     dated = _DATE.fullmatch(parts[0].upper()) and not mostly_entrez
     # An id beside the symbol is the more stable of the two.
-    for part in parts[1:] + ([] if dated else parts[:1]):
+    as_before_r = [parts[0].replace(".", "-"), re.sub(r"^X(?=\d)", "", parts[0]).replace(".", "-")]
+    for part in parts[1:] + ([] if dated else [parts[0], *as_before_r]):
         if symbol := names.current.get(part.upper()):
             return symbol, "renamed", "current symbol"
     if dated:
         return None, "dropped", "a spreadsheet turned the symbol into a date; restore it from the source"
-    if parts[0].upper() in _NO_GENE or parts[0].lower().strip("_").replace(" ", "_") in SUMMARY_ROWS:
+    if parts[0].upper() in _NO_GENE or slug(parts[0]) in SUMMARY_ROWS:
         return None, "dropped", "not a gene"
     return parts[0], "kept" if len(names.coding) else "renamed", "not a known symbol or id"
 
 
-def one_row_each(matrix: pd.DataFrame, names: GeneNames, source: str, intake: Intake, how: str) -> pd.DataFrame:
-    """Rows under current symbols, sorted. A row that already had the symbol wins; remaining ties merge by `how`."""
-    given = matrix.index
-    rows = pd.DataFrame(
-        {"symbol": pd.Series(current_symbols(given.tolist(), names, source, intake), dtype="str")}
-    ).dropna()
-    if rows.empty:
+def symbols_of_rows(given: pd.Index, names: GeneNames, source: str, intake: Intake, how: str) -> pd.Series:
+    """The current symbol of each row that is kept, by its position. Rows that share one will be merged by `how`.
+
+    Where they are averaged, a row that already had the symbol wins.
+    """
+    symbols = pd.Series(current_symbols(given.tolist(), names, source, intake), dtype="str").dropna()
+    if symbols.empty:
         raise NetprogError(f"No row of {source} is named for a gene: put symbols or ids in its first column.")
     if how == "mean":
-        exact = given[rows.index].str.replace(r"\|.*", "", regex=True).str.upper() == rows["symbol"].str.upper()
-        outranked = ~exact & exact.groupby(rows["symbol"]).transform("any")
-        intake.note(source, "gene", given[rows.index[outranked]], "dropped", "another row has its current symbol")
-        rows = rows[~outranked]
-    tied = rows["symbol"].duplicated(keep=False)
-    intake.note(source, "gene", rows["symbol"][tied].unique(), "merged", f"the {how} of its rows")
-    single = rows["symbol"].drop_duplicates().sort_values()
-    values = matrix.to_numpy().T.take(single.index, axis=1).T  # stays contiguous by sample
-    if tied.any():
-        merged = matrix.iloc[rows.index[tied]].groupby(rows["symbol"][tied].to_numpy()).agg(how)
-        values[pd.Index(single).get_indexer(merged.index)] = merged.to_numpy(np.float32)
-    return pd.DataFrame(values, index=pd.Index(single.to_numpy(), dtype="str"), columns=matrix.columns, copy=False)
+        exact = given[symbols.index].str.replace(r"\|.*", "", regex=True).str.upper() == symbols.str.upper()
+        outranked = ~exact & exact.groupby(symbols).transform("any")
+        intake.note(source, "gene", given[symbols.index[outranked]], "dropped", "another row has its current symbol")
+        symbols = symbols[~outranked]
+    intake.note(source, "gene", symbols[symbols.duplicated(keep=False)].unique(), "merged", f"the {how} of its rows")
+    return symbols
 
 
 def to_symbols(genes: pd.Series, names: GeneNames, source: str, intake: Intake) -> pd.Series:

@@ -6,6 +6,9 @@ import pandas as pd
 
 COLUMNS = ["source", "kind", "item", "action", "reason"]
 
+PASSED_OVER = "passed over"
+CHECK = "check"  # the action for what was read, but looks wrong
+
 
 class Intake:
     def __init__(self, rows: Iterable[tuple[str, str, str, str, str]] = ()) -> None:
@@ -13,6 +16,9 @@ class Intake:
 
     def note(self, source: str, kind: str, items: Iterable[object], action: str, reason: str) -> None:
         self.rows += [(source, kind, str(item), action, reason) for item in items]
+
+    def has(self, source: str, reason: str) -> bool:
+        return any(row[0] == source and row[-1] == reason for row in self.rows)
 
     def table(self) -> pd.DataFrame:
         # Layers are read side by side, so only the order within a source is repeatable.

@@ -1,20 +1,24 @@
-"""From what was read to a Study: patients and genes are matched. Nothing here learns from an outcome."""
+"""From what was read to a Study. Outcomes serve only to find what would leak them: nothing is learnt from them."""
 
 import numpy as np
 import pandas as pd
 
 from netprog.core.errors import NetprogError, examples
+from netprog.core.features import measured, take_columns
 from netprog.core.gene_names import GeneNames
-from netprog.core.ids import id_key
+from netprog.core.ids import id_key, patient_name
 from netprog.core.network import Network
 from netprog.core.outcome import make_outcome
-from netprog.core.parallel import side_by_side
-from netprog.core.study import CLINICAL, RawStudy, Study
-from netprog.reading.genes import one_row_each
-from netprog.reading.intake import Intake
+from netprog.core.study import CLINICAL, Preparation, RawStudy, Study
+from netprog.reading.assemble import assemble
+from netprog.reading.features import Features, choose_features
+from netprog.reading.intake import CHECK, Intake
+from netprog.reading.leaks import drop_restated_outcome, find_repeats
 from netprog.reading.options import IntakeOptions
-from netprog.reading.samples import one_sample_each, patient_of
-from netprog.reading.scales import Scale, detect_scale, to_log
+from netprog.reading.samples import describe_samples, one_sample_each, types_to_keep
+from netprog.reading.scales import put_on_log_scale
+
+_FEW_PATIENTS = 20
 
 
 def match_study(
@@ -23,49 +27,64 @@ def match_study(
     network: Network | None,
     reference_intake: pd.DataFrame,
     options: IntakeOptions,
+    features: Features,
     need_outcomes: bool = True,
 ) -> Study:
-    """One primary tumour a patient, current symbols, expression on a log scale."""
+    """One tumour a patient, current symbols, expression on a log scale."""
     intake, names = Intake(), names if network is None else names.or_else(network.genes)
-    known = dict(raw.patients)
-    samples = {}
-    for layer, matrix in raw.layers.items():
-        measured = np.flatnonzero(~np.isnan(matrix.to_numpy()).all(axis=0))
-        intake.note(raw.sources[layer], "sample", matrix.columns.delete(measured), "dropped", "no values")
-        chosen = one_sample_each(matrix.columns[measured], known, raw.sources[layer], intake)
-        samples[layer] = pd.Series(measured[chosen.to_numpy()], chosen.index)
-        known = {id_key(patient): patient for patient in chosen.index} | known
-    patients = _patients(raw, samples, [patient_of(name, known) for name in options.exclude], need_outcomes, intake)
-
-    def prepare(layer: str) -> tuple[pd.DataFrame, Scale | None]:
-        matrix, scale = raw.layers[layer], None
-        source, kept = raw.sources[layer], samples[layer][samples[layer].index.isin(patients)]
-        if kept.empty:
-            raise NetprogError(
-                f"No sample of {source} ({examples(matrix.columns)}) is the primary tumour of a patient with an "
-                f"outcome in {raw.sources.get('clinical')} ({examples(raw.covariates.index)}): "
-                "use the same ids in both."
-            )
-        matrix = pd.DataFrame(matrix.to_numpy().T[kept.to_numpy()].T, matrix.index, kept.index, copy=False)
-        genes = one_row_each(matrix, names, source, intake, "max" if layer == "mutation" else "mean")
-        if layer == "mrna":
-            scale = options.mrna_scale or detect_scale(matrix)
-            genes, done = to_log(genes, scale, names.coding, source)
-            intake.note(source, "scale", [scale], "as set" if options.mrna_scale else "detected", done)
-        intake.note(source, "layer", [layer], "kept", "{} genes, {} patients".format(*genes.shape))
-        return genes, scale
-
-    prepared = side_by_side(prepare, list(raw.layers))
-    layers = {layer: genes for layer, (genes, _) in prepared.items()}
-    scale = prepared["mrna"][1] if "mrna" in prepared else None
-    layers[CLINICAL] = raw.covariates.reindex(patients).dropna(axis=1, how="all").T
-
+    samples, known = _choose_samples(raw, options, intake)
+    excluded = [known.get(id_key(name), patient_name(name)) for name in options.exclude]
+    patients = _patients(raw, samples, excluded, need_outcomes, intake)
+    samples = _of_these_patients(raw, samples, patients, need_outcomes, intake)
     outcomes = (pd.DataFrame(columns=["event", "time"]) if raw.outcomes is None else raw.outcomes).astype(float)
     outcomes = outcomes[outcomes["time"] > 0].dropna().reindex(patients)
-    y = make_outcome(outcomes["event"] == 1, outcomes["time"])
+
+    values, columns, layers = assemble(raw, samples, patients, names, intake)
+    for block in layers.values():
+        drop_restated_outcome(block, outcomes, intake)
+    scale, done = (
+        put_on_log_scale(layers["mrna"], options.mrna_scale, names.coding, intake) if "mrna" in layers else (None, None)
+    )
+    first = next(iter(layers))
+    records = outcomes.join(raw.covariates.add_prefix("covariate "))
+    repeated = find_repeats(layers[first], first, records, need_outcomes, intake)
+
+    chosen, genes = choose_features(columns, features, names, raw.name, intake)
+    chosen &= np.concatenate([block.kept for block in layers.values()])
+    sizes = columns[chosen].get_level_values(0).value_counts(sort=False).drop(CLINICAL, errors="ignore")
+    has = {layer: np.isin(range(len(patients)), layers[layer].measured) for layer in sizes.index}
+    with_omics = np.any(list(has.values()), axis=0)
+    intake.note(raw.name, "patient", patients[~with_omics], "dropped", "none of the layers that are kept")
+    kept = with_omics & ~repeated
+    for layer, size in sizes.items():
+        intake.note(raw.sources[layer], "layer", [layer], "kept", f"{size} genes, {(has[layer] & kept).sum()} patients")
+
+    if not (kept.all() and chosen.all()):
+        values = take_columns(values, np.flatnonzero(chosen), np.flatnonzero(kept))
+    X = pd.DataFrame(values, patients[kept].rename("patient"), columns[chosen].remove_unused_levels(), copy=False)
+    y = make_outcome(outcomes["event"] == 1, outcomes["time"])[kept]
     notes = pd.concat([raw.intake, intake.table(), reference_intake], ignore_index=True)
-    X = _one_block(layers, patients)
-    return Study(raw.name, X, y, network, raw.endpoint, scale, names, notes, raw.simulated)
+    preparation = Preparation(done, genes, raw.targeted)
+    return Study(raw.name, X, y, network, raw.endpoint, scale, names, notes, raw.simulated, preparation)
+
+
+def _choose_samples(
+    raw: RawStudy, options: IntakeOptions, intake: Intake
+) -> tuple[dict[str, pd.Series], dict[str, str]]:
+    """For each layer, the position of each patient's sample; and the patient for every id key."""
+    known, described = dict(raw.patients), {}
+    for layer, matrix in raw.layers.items():
+        has_values = measured(matrix.T)
+        intake.note(raw.sources[layer], "sample", matrix.columns[~has_values], "dropped", "no values")
+        described[layer] = table = describe_samples(matrix.columns, raw, known)[has_values]
+        known = dict(zip(table["key"], table["patient"])) | {id_key(name): name for name in table["patient"]} | known
+    asked = options.sample_types
+    kept = types_to_keep(pd.concat(described.values(), ignore_index=True), asked, raw.name, intake)
+    chosen = {
+        layer: one_sample_each(table, kept, asked is not None, raw.sources[layer], intake)
+        for layer, table in described.items()
+    }
+    return chosen, known
 
 
 def _patients(
@@ -75,12 +94,13 @@ def _patients(
     patients = pd.Index(sorted({patient for chosen in samples.values() for patient in chosen.index}), dtype="str")
     if strangers := sorted(set(excluded) - set(patients)):
         raise NetprogError(f"{raw.name} has no patient {examples(strangers)}: correct `intake.exclude`.")
-    intake.note(source, "patient", raw.covariates.index.difference(patients), "dropped", "no omics")
+    intake.note(source, "patient", raw.covariates.index.difference(patients), "dropped", "no sample that is kept")
     reasons = {"listed in intake.exclude": patients.isin(excluded)}
     if need_outcomes and raw.outcomes is not None:
         outcomes = raw.outcomes.reindex(patients)
         reasons["not in the clinical table"] = ~patients.isin(raw.outcomes.index)
         reasons["no outcome"] = outcomes.isna().any(axis=1).to_numpy()
+        reasons["a negative time"] = (outcomes["time"] < 0).to_numpy()
         reasons["no follow-up"] = (outcomes["time"] <= 0).to_numpy()
     kept = np.ones(len(patients), bool)
     for reason, dropped in reasons.items():
@@ -89,15 +109,23 @@ def _patients(
     return patients[kept]
 
 
-def _one_block(layers: dict[str, pd.DataFrame], patients: pd.Index) -> pd.DataFrame:
-    """One float32 block, filled in place: a large cohort has no room for a second copy."""
-    sizes = [len(matrix) for matrix in layers.values()]
-    values = np.empty((len(patients), sum(sizes)), np.float32)
-    for matrix, block in zip(layers.values(), np.split(values, np.cumsum(sizes), axis=1)):
-        block[patients.get_indexer(matrix.columns)] = matrix.to_numpy().T
-        block[~patients.isin(matrix.columns)] = np.nan
-    codes, features = pd.factorize(pd.concat([matrix.index.to_series().astype("str") for matrix in layers.values()]))
-    columns = pd.MultiIndex(
-        [list(layers), features], [np.repeat(range(len(sizes)), sizes), codes], names=["layer", "feature"]
-    )
-    return pd.DataFrame(values, patients.rename("patient"), columns.remove_unused_levels(), copy=False)
+def _of_these_patients(
+    raw: RawStudy, samples: dict[str, pd.Series], patients: pd.Index, need_outcomes: bool, intake: Intake
+) -> dict[str, pd.Series]:
+    """Less a layer that a handful have: it teaches nothing and, as the first, would shrink the comparison to them."""
+    needed = max(len(patients) / 10, min(_FEW_PATIENTS, len(patients) / 4)) if need_outcomes else 0
+    kept = {}
+    for layer, chosen in samples.items():
+        source, own = raw.sources[layer], chosen[patients.get_indexer(chosen.index) >= 0]
+        if own.empty:
+            raise NetprogError(
+                f"No sample of {source} ({examples(raw.layers[layer].columns)}) belongs to a patient with an outcome "
+                f"in {raw.sources.get('clinical')} ({examples(raw.covariates.index)}): use the same ids in both."
+            )
+        if len(own) >= needed:
+            kept[layer] = own
+        else:
+            intake.note(
+                source, "layer", [layer], CHECK, f"left out, since only {len(own)} of {len(patients)} patients have it"
+            )
+    return kept

@@ -9,7 +9,7 @@ from netprog.reading.scales import Scale
 
 
 class IntakeOptions(Section):
-    endpoint: Annotated[Literal["OS", "DSS", "PFI", "DFI"], as_text("upper")] = Field(
+    endpoint: Annotated[Literal["OS", "DSS", "PFI", "DFI", "RFS", "DFS", "DMFS"], as_text("upper")] = Field(
         "OS", description="The outcome to predict."
     )
     time_unit: Annotated[Literal["days", "weeks", "months", "years"] | None, as_text("lower")] = Field(
@@ -17,11 +17,20 @@ class IntakeOptions(Section):
     )
     time_column: str | None = Field(None, description="The column of times, where its name is unusual.")
     event_column: str | None = Field(None, description="The column of statuses, where its name is unusual.")
-    event_value: Annotated[str | None, as_text("strip")] = Field(None, description="The status that means the event.")
+    event_value: Annotated[str | None, as_text("strip")] = Field(
+        None, description="The status, or statuses a+b, that mean the event; of labels, the poor one."
+    )
     covariates: Annotated[list[str], Listed] | None = Field(
         None, description="The clinical columns to use; by default age, sex, stage and grade."
     )
     mrna_scale: Scale | None = Field(None, description="The scale of the mRNA; by default it is told from the values.")
+    sample_types: Annotated[list[str], Listed] | None = Field(
+        None,
+        description="Best first: primary, metastasis, recurrence, a table's own words, or all. By default primary.",
+    )
+    profiles: Annotated[list[str], Listed] = Field(
+        [], description="Where a source has several files for a layer, a part of the name of the one to read."
+    )
     exclude: Annotated[list[str], Listed] = Field([], description="Patients to leave out, by id.")
 
 

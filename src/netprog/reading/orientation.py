@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from netprog.core.errors import NetprogError
+from netprog.reading import synonyms
 from netprog.reading.intake import Intake
-from netprog.reading.matrices import Recogniser
-from netprog.reading.probes import average_probes
+from netprog.reading.layout import Recogniser
+from netprog.reading.probes import AVERAGED, average_probes
 
-_FEATURE_ID = re.compile(r"cg\d{6,}|ENSG\d+|.+\|\d+$")
+_FEATURE_ID = re.compile(rf"({synonyms.PROBE})$|ENSG\d+|.+\|\d+$")
 
 
 _NAMES_JUDGED = 200
@@ -25,14 +26,17 @@ def genes_by_samples(
     intake: Intake,
 ) -> pd.DataFrame:
     if _samples_are_rows(matrix, is_gene, is_sample):
-        matrix = matrix.T
+        # Later steps read a sample at a time.
+        matrix = pd.DataFrame(np.ascontiguousarray(matrix.to_numpy()).T, matrix.columns, matrix.index, copy=False)
         intake.note(source, "file", [source], "transposed", "samples are in rows")
     if probe_map is not None and matrix.index.isin(probe_map.index).mean() > 0.5:
         genes, values = average_probes([(matrix.index, matrix.to_numpy())], probe_map, matrix.shape[1])
         matrix = pd.DataFrame(values, genes, matrix.columns, copy=False)
-        intake.note(source, "file", [source], "averaged", "each gene is the mean of its probes")
-    if matrix.index[:_NAMES_JUDGED].str.fullmatch(r"cg\d+").any():
-        raise NetprogError(f"{source} holds probes, not genes: put their probe map beside it as probemap.tsv.")
+        intake.note(source, "file", [source], "averaged", AVERAGED)
+    if matrix.index[:_NAMES_JUDGED].str.fullmatch(synonyms.PROBE).mean() > 0.2:
+        raise NetprogError(
+            f"{source} holds probes, not genes: put GEO's platform file, or their probe map as probemap.tsv, beside it."
+        )
     return matrix
 
 

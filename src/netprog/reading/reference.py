@@ -1,11 +1,12 @@
 """The reference folder: the network, HGNC's symbols, gene sets and driver genes."""
 
+import csv
 import re
+import unicodedata
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import fsspec
 import pandas as pd
 
 from netprog.core.errors import NetprogError
@@ -16,10 +17,11 @@ from netprog.reading.edges import Edges, read_edges
 from netprog.reading.files import Files, only_match, source_name, visible_files
 from netprog.reading.genes import read_hgnc, to_symbols
 from netprog.reading.intake import Intake
+from netprog.reading.streams import read_lines, readable
 from netprog.reading.synonyms import positions
-from netprog.reading.tables import Table, limit, readable
+from netprog.reading.tables import Table
 
-MAX_GENE_SET_BYTES = 256 << 20
+_KNOWN_NETWORKS = r"fisingene.*|.*protein\.(physical\.)?links.*|.+\.sif(\.\w+)?"
 _ROLES = {"hgnc": r"hgnc.*", "drivers": r"(compendium_cancer_genes|intogen|drivers).*"}
 
 
@@ -28,9 +30,7 @@ def find_reference(source: str | Path) -> Files:
     if not folder.is_dir():
         raise NetprogError(f"The reference folder {folder} does not exist: correct `reference`.")
     candidates = visible_files(folder)
-    network = only_match(candidates, r"(network|edges)\..+") or only_match(
-        candidates, r"fisingene.*|.*protein\.links.*"
-    )
+    network = only_match(candidates, r"(network|edges)\..+") or only_match(candidates, _KNOWN_NETWORKS)
     if network is None:
         raise NetprogError(
             f"{folder} has no network: add an edge list called network.tsv, or Reactome's FIsInGene zip."
@@ -52,15 +52,20 @@ def read_gene_sets(files: Files) -> pd.DataFrame:
     """A row for each collection, set and gene, from every GMT file."""
     rows = []
     for path in (path for role, path in files.paths.items() if role.startswith("gene_sets:")):
-        with readable(path), fsspec.open(f"file://{path.absolute()}", "rt", "infer", "utf-8-sig", "replace") as file:
-            text = file.read(MAX_GENE_SET_BYTES + 1)
-        limit(path, len(text), MAX_GENE_SET_BYTES, "bytes")
-        lines = [[cell.strip(' "') for cell in line.split("\t")] for line in text.splitlines()]
-        found = [(path.name, cells[0], gene) for cells in lines for gene in cells[2:] if gene]
-        if not found:
+        found = [(path.name, name, gene) for line in read_lines(path) for name, gene in _members_of_a_set(line)]
+        # A description among the genes means that the cells are in another order.
+        described = {name for _, name, gene in found if " " in gene and "///" not in gene}
+        if len(described) >= len({name for _, name, _ in found}) / 2:
             raise NetprogError(f"{path} has no gene sets: a GMT line is a name, a description and genes, with tabs.")
         rows += found
     return pd.DataFrame(rows, columns=["collection", "set", "gene"], dtype="str")
+
+
+def _members_of_a_set(line: str) -> list[tuple[str, str]]:
+    """A spreadsheet may have saved the tabs as commas or semicolons."""
+    separator = next((mark for mark in "\t;," if mark in line), "\t")
+    cells = [unicodedata.normalize("NFKC", cell).strip() for cell in next(csv.reader([line], delimiter=separator), [])]
+    return [(cells[0], gene) for gene in cells[2:] if gene and not line.startswith("#")]
 
 
 def read_drivers(files: Files) -> pd.DataFrame:
@@ -93,10 +98,13 @@ class ReferenceTables:
     edges: Edges
     gene_sets: pd.DataFrame
     drivers: pd.DataFrame
+    notes: Intake
 
 
 def open_reference(files: Files) -> ReferenceTables:
-    return ReferenceTables(read_gene_names(files), read_edges(files), read_gene_sets(files), read_drivers(files))
+    return ReferenceTables(
+        read_gene_names(files), read_edges(files), read_gene_sets(files), read_drivers(files), files.notes
+    )
 
 
 def with_current_symbols(table: pd.DataFrame, names: GeneNames) -> pd.DataFrame:

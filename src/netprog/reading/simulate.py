@@ -13,7 +13,8 @@ import pyarrow.csv
 
 from netprog.core.network import Network
 from netprog.core.study import Study
-from netprog.reading.files import Files, find_study
+from netprog.reading.files import Files
+from netprog.reading.find import find_study
 from netprog.reading.load import load_study
 from netprog.reading.reference import find_reference
 

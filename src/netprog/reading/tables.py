@@ -4,65 +4,33 @@ import csv
 import gzip
 import io
 import re
-import tarfile
 import tempfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from lzma import LZMAError
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 from fsspec.compression import compr
 from fsspec.utils import infer_compression
-from isal.igzip_lib import IsalError
-from python_calamine import CalamineError, CalamineWorkbook
 
 from netprog.core.errors import NetprogError
 from netprog.reading.cells import clean, to_text
+from netprog.reading.convert import converter_for
+from netprog.reading.streams import MAX_CELLS, decode, limit, readable
 
 MAX_COLUMNS = 200_000
 MAX_ROWS = 20_000_000
-MAX_CELLS = 1_000_000_000
-MAX_WORKBOOK_BYTES = 1 << 30
 _BLOCK_BYTES = 4 << 20
 _HEAD_ROWS = 40
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
-_DAMAGE: tuple[Any, ...] = (
-    OSError,
-    EOFError,
-    zlib.error,
-    IsalError,
-    LZMAError,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    csv.Error,
-    UnicodeError,
-    pa.ArrowException,
-    CalamineError,
-)
-
-
-@contextmanager
-def readable(path: Path) -> Iterator[None]:
-    """Turn what libraries raise on a damaged file into a message."""
-    try:
-        yield
-    except _DAMAGE as error:
-        raise NetprogError(
-            f"{path} is damaged, cut short or not what its name says ({str(error)[:120]}): download or save it again."
-        ) from error
-
-
-def limit(path: Path, amount: float, most: int, what: str) -> None:
-    if amount > most:
-        raise NetprogError(f"{path} has about {amount:,.0f} {what} and the limit is {most:,}: use a part of it.")
+_NOT_ASCII = bytes(range(128, 256))
+_OPEN_CELL = re.compile(r'(^|[\t;,])"[^"]*$')
+_LINES_IN_A_HEADER = 50
 
 
 class Table:
@@ -73,7 +41,7 @@ class Table:
         self.path = self._text_path = path
         self._member = {"filename": member} if member else {}
         with readable(path):
-            if convert := _CONVERTERS.get(path.suffix.lower()):
+            if convert := converter_for(path):
                 self._scratch = tempfile.TemporaryDirectory(prefix="netprog-")
                 self._text_path = Path(self._scratch.name, "table.tsv")
                 convert(path, self._text_path)
@@ -82,7 +50,10 @@ class Table:
                 start = stream.read(_BLOCK_BYTES)
                 whole = len(start) < _BLOCK_BYTES
                 share_read = 1 if whole else raw.tell() / self._text_path.stat().st_size
-            lines = self._first_lines(start, whole)
+            # A block may end within a character.
+            text, self._encoding = decode(start if whole else start.rstrip(_NOT_ASCII), path)
+            lines = self._first_lines(text, whole)
+            self._lines_before = [0, *accumulate(1 + line.count("\n") for line in lines)]
             self._expected_rows = start.count(b"\n") / share_read
             self.separator = _separator(lines[-_HEAD_ROWS:])
             self.head = [next(csv.reader([line], delimiter=self.separator), []) for line in lines]
@@ -93,22 +64,19 @@ class Table:
         with self._text_path.open("rb") as raw:
             yield raw, codecs[infer_compression(self._text_path.name)](raw, mode="rb", **self._member)
 
-    def _first_lines(self, start: bytes, whole: bool) -> list[str]:
-        matches = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS, threshold=1, enable_fallback=False)
-        guess = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-        text = str(guess or "")
-        if start and (guess is None or re.match(r"\s*(<[!?h]|%PDF|\{)|PK\x03", text, re.IGNORECASE)):
-            raise NetprogError(
-                f"{self.path} is not a table but a web page or another kind of file: "
-                "download it again, or save it as TSV, CSV, Parquet or xlsx with that ending."
-            )
-        self._encoding = guess.encoding if guess else "utf_8"
+    def _first_lines(self, text: str, whole: bool) -> list[str]:
+        """A line for each row: where a quoted cell has a line break, that line goes on."""
+        physical = (line.rstrip("\n") for line in io.StringIO(text, newline=None) if whole or line.endswith("\n"))
+        pending = deque(islice(physical, 20 * _HEAD_ROWS))
         lines, wanted = list[str](), _HEAD_ROWS
-        for line in io.StringIO(text, newline=None):
-            if not wanted or len(lines) > 20 * _HEAD_ROWS or not (whole or line.endswith("\n")):
-                break
-            lines.append(line.rstrip("\n"))
-            wanted -= line[0] not in "#!\n"  # comments and empty lines can be many
+        while pending and wanted:
+            line = pending.popleft()
+            if line.count('"') % 2 and _OPEN_CELL.search(line):
+                ahead = enumerate(islice(pending, _LINES_IN_A_HEADER), start=1)
+                more = next((count for count, later in ahead if later.count('"') % 2), 0)
+                line = "\n".join([line, *(pending.popleft() for _ in range(more))])
+            lines.append(line)
+            wanted -= line[:1] not in ("#", "!", "")  # comments and empty lines can be many
         if not any(line.strip() for line in lines):
             cause = "is empty" if whole else "has no row in its first 4 MB"
             raise NetprogError(f"{self.path} {cause}: download or save it again.")
@@ -116,7 +84,7 @@ class Table:
 
     def header(self, row: int) -> list[str]:
         """That row's cells as column names, as wide as the rows below it."""
-        names = [clean(cell) for cell in self.head[row]]
+        names = [clean(" ".join(cell.split())) for cell in self.head[row]]
         below = [cells for cells in self.head[row + 1 :] if len(cells) > 1]
         if below and all(len(cells) == len(names) + 1 for cells in below):
             # Either a separator ends each row, or R left its row names without a heading.
@@ -147,7 +115,7 @@ class Table:
         uneven: list[tuple[int, list[str]]] = []
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-            if row.text.strip(f" \t`{self.separator}") and not row.text.startswith("#"):
+            if row.text.strip(f" \t`{self.separator}") and not row.text.startswith(("#", "!")):
                 uneven.append((row.number, next(csv.reader([row.text], delimiter=self.separator))))
             return "skip"
 
@@ -157,7 +125,7 @@ class Table:
             for batch in pyarrow.csv.open_csv(
                 stream,
                 pyarrow.csv.ReadOptions(
-                    use_threads=False, block_size=_BLOCK_BYTES, skip_rows=first_row,
+                    use_threads=False, block_size=4 * _BLOCK_BYTES, skip_rows=self._lines_before[first_row],
                     column_names=[str(column) for column in range(width)],
                     encoding="utf8" if self._encoding == "utf_8" else self._encoding,
                 ),
@@ -181,13 +149,26 @@ class Table:
             padded = [cells + [""] * width for _, cells in uneven]
             yield pa.record_batch([[cells[column] for cells in padded] for column in columns], names=names)
 
-    def text(self, header_row: int, columns: Sequence[int] | None = None, *, headed: bool = True) -> pd.DataFrame:
-        """Cleaned text from that row on, without empty rows. Unless `headed`, the row is itself data."""
+    def text(
+        self,
+        header_row: int,
+        columns: Sequence[int] | None = None,
+        *,
+        headed: bool = True,
+        as_typed: Collection[int] = (),
+    ) -> pd.DataFrame:
+        """Cleaned text from that row on, without empty rows. Unless `headed`, the row is itself data.
+
+        In the columns `as_typed`, words such as "None" are values, and not ways to say that there is none.
+        """
         header, first_row = self.header(header_row), header_row + headed
         columns = range(len(header)) if columns is None else columns
         self.require_rows(first_row)
         whole = pa.Table.from_batches(self.batches(first_row, len(header), columns, ragged=True))
-        frame = pd.concat([to_text(column) for column in whole.columns], axis=1)
+        frame = pd.concat(
+            [cells.to_pandas() if at in as_typed else to_text(cells) for at, cells in zip(columns, whole.columns)],
+            axis=1,
+        )
         return frame.set_axis([header[column] for column in columns], axis=1).dropna(how="all")
 
     def require_rows(self, first_row: int) -> None:
@@ -198,31 +179,6 @@ class Table:
 def _separator(lines: list[str]) -> str:
     """The first candidate found in most lines: tabs and semicolons go first, as commas also occur in numbers."""
     bare = [re.sub(r'"[^"]*"', "", line) for line in lines if line.strip()]
-    bare = [line for line in bare if not line.startswith("#")] or bare
+    bare = [line for line in bare if not line.startswith(("#", "!"))] or bare
     found = {mark: sum(mark in line for line in bare) / len(bare) for mark in "\t;, "}
     return next((mark for mark in "\t;," if found[mark] >= max(0.3, 0.9 * found[","] * (mark == ";"))), " ")
-
-
-def _parquet_to_text(source: Path, target: Path) -> None:
-    file = pyarrow.parquet.ParquetFile(source)
-    limit(source, file.metadata.num_rows * file.metadata.num_columns, MAX_CELLS, "cells")
-    # pandas stores its index last.
-    index = [name for name in (file.schema_arrow.pandas_metadata or {}).get("index_columns", []) if type(name) is str]
-    order = list(dict.fromkeys(index + file.schema_arrow.names))
-    with target.open("wb") as sink:
-        for number, batch in enumerate(file.iter_batches(max(1, 20_000_000 // len(order)))):
-            options = pyarrow.csv.WriteOptions(include_header=number == 0, delimiter="\t")
-            pyarrow.csv.write_csv(batch.select(order), sink, options)
-
-
-def _workbook_to_text(source: Path, target: Path) -> None:
-    with zipfile.ZipFile(source) as archive:
-        limit(source, sum(part.file_size for part in archive.infolist()), MAX_WORKBOOK_BYTES, "bytes unpacked")
-    rows = CalamineWorkbook.from_path(source).get_sheet_by_index(0, load_merged_cells=False).to_python()
-    with target.open("w", encoding="utf-8", newline="") as sink:
-        csv.writer(sink, delimiter="\t").writerows(
-            [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row] for row in rows
-        )
-
-
-_CONVERTERS = {".parquet": _parquet_to_text, ".pq": _parquet_to_text, ".xlsx": _workbook_to_text}

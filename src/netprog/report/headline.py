@@ -40,7 +40,7 @@ def headline_of(
             f"{'' if lead in above else 'not clearly '}better than chance (0.50)."
         )
         if above and lead not in above:
-            lines.append(f"Above chance: {', '.join(map(label, above))}; among {len(scores)} methods that can be luck.")
+            lines.append(f"Above chance: {'; '.join(map(label, above))}; among {len(scores)} methods that can be luck.")
         for test in permutation_tests[permutation_tests["method"] == lead].itertuples():
             lines.append(f"Against {test.permutations} permutations of the outcomes, p = {test.p_value:.2g}.")
         paired = differences.query("method == @lead and versus == @CLINICAL_BASELINE and metric == @metric")
@@ -63,7 +63,7 @@ def headline_of(
             caveat = "" if adds else " Treat them as leads only."
             lines.append(f"The genes that weigh most, up or down in patients who do worse: {listed}.{caveat}")
     if len(failed := metrics["method"][metrics["status"] != "ok"]):
-        lines.append(f"Failed in cross-validation, with the reasons in metrics.tsv: {', '.join(map(label, failed))}.")
+        lines.append(f"Failed in cross-validation, with the reasons in metrics.tsv: {'; '.join(map(label, failed))}.")
     if len(failures):
-        lines.append(f"No model, with the reasons in failures.tsv: {', '.join(map(label, failures['method']))}.")
+        lines.append(f"No model, with the reasons in failures.tsv: {'; '.join(map(label, failures['method']))}.")
     return "\n".join(lines)

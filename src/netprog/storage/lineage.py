@@ -54,12 +54,17 @@ def _conflict(lineage: Lineage, known: Lineage) -> str | None:
     return None
 
 
-def choose_version(name: str, dataset: RunDataset, known: Lineage, wanted: str | None) -> tuple[str, Lineage]:
-    """The newest complete version whose lineage agrees with what is known of this run."""
+def choose_version(
+    name: str, dataset: RunDataset, assumed: Lineage, known: Lineage, wanted: str | None
+) -> tuple[str, Lineage]:
+    """The newest complete version whose lineage agrees with what is known of this run.
+
+    `assumed` stands for what a stored lineage does not mention.
+    """
     stored = {
         version: dataset.record(version)["lineage"] for version in dataset.versions() if wanted in (None, version)
     }
-    traced = {version: lineage for version, lineage in stored.items() if lineage is not None}
+    traced = {version: assumed | lineage for version, lineage in stored.items() if lineage is not None}
     if not traced:
         raise NotStoredError(
             f"{dataset.runs.url()} has no stored `{name}`{f' from run {wanted}' if wanted else ''}: "

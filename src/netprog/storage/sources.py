@@ -13,11 +13,14 @@ from netprog.core.errors import NetprogError
 from netprog.core.study import OMICS
 from netprog.models.model import Model
 from netprog.models.prior import Prior
-from netprog.reading.files import Files, find_study, source_name
+from netprog.reading.files import Files, source_name
+from netprog.reading.find import find_study
 from netprog.reading.raw import StudyTables, open_study
 from netprog.reading.reference import ReferenceTables, find_reference, open_reference
 from netprog.reading.simulate import simulated_files
-from netprog.reading.sources.fetch import Downloads, is_tcga_code
+from netprog.reading.sources.download import Downloads
+from netprog.reading.sources.references import download_reference
+from netprog.reading.sources.xena import TCGA_CODES, download_tcga, tcga_code
 from netprog.storage.runs import RUN_RECORD, Runs
 from netprog.storage.versioned import Lineage
 
@@ -93,7 +96,14 @@ class StudySource(Source[StudyTables]):
     def _files(self) -> Files:
         if self._is_simulated():
             return simulated_files()[0]
-        return find_study(self.given) if self.given else self.downloads.study(self.inputs["cancer"])
+        if not (self.given or tcga_code(self.inputs["cancer"])):
+            codes = " ".join(TCGA_CODES)
+            raise NetprogError(
+                f"{self.inputs['cancer']!r} is not a TCGA cohort: set `study`, or `cancer` to one of {codes}."
+            )
+        if not self.given:
+            return download_tcga(str(tcga_code(self.inputs["cancer"])), self.downloads)
+        return find_study(self.given, self.inputs["intake"]["profiles"], self.downloads)
 
     def load(self) -> StudyTables:
         return open_study(self._files)
@@ -107,9 +117,9 @@ class ReferenceSource(Source[ReferenceTables]):
 
     @cached_property
     def _files(self) -> Files:
-        return (
-            simulated_files()[1] if self._is_simulated() else find_reference(self.given or self.downloads.reference())
-        )
+        if self._is_simulated():
+            return simulated_files()[1]
+        return find_reference(self.given) if self.given else download_reference(self.downloads)
 
     @cached_property
     def _tables(self) -> ReferenceTables:  # several nodes read them
@@ -133,14 +143,7 @@ class PriorSource(Source[PriorCohorts | Prior]):
             if len(self.given) > 1:
                 raise NetprogError("`prior` takes either one stored prior or a list of cohorts.")
             return load(self.given[0], Prior, self.credentials)
-        return [self._files(name) for name in self.given]
-
-    def _files(self, name: str) -> Files:
-        if Path(name).expanduser().exists():
-            return find_study(name)
-        if not is_tcga_code(name):
-            raise NetprogError(f"{name} is neither a study folder nor a TCGA code: correct `prior`.")
-        return self.downloads.study(name, ["mrna"])
+        return [find_study(name, (), self.downloads.model_copy(update={"layers": ["mrna"]})) for name in self.given]
 
     def load(self) -> PriorCohorts | Prior:
         if isinstance(self._content, Prior):

@@ -17,7 +17,7 @@ def take_gene_names(reference: ReferenceTables) -> GeneNames:
 
 
 def make_network(reference: ReferenceTables, names: GeneNames, min_score: float | None) -> tuple[Network, pd.DataFrame]:
-    intake = Intake()
+    intake = Intake(reference.notes.rows)
     network = build_network(reference.edges, names, min_score, intake)
     return network, intake.table()
 

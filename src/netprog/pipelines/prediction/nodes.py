@@ -1,5 +1,6 @@
 """The functions of the prediction stage."""
 
+from functools import partial
 from typing import Annotated
 
 import pandas as pd
@@ -8,6 +9,7 @@ from pydantic import Field, PositiveFloat
 from netprog.core.parameters import Listed, Section
 from netprog.core.study import Study
 from netprog.models.model import SURVIVAL_YEARS, Model, Prediction
+from netprog.models.preparation import TAKEN_AS_LOG_IN_FORMAT_1
 from netprog.reading.load import study_from
 from netprog.reading.options import IntakeOptions
 from netprog.reading.raw import StudyTables
@@ -23,7 +25,15 @@ class PredictionOptions(Section):
 def read_new_study(tables: StudyTables, model: Model, options: IntakeOptions) -> tuple[Study, pd.DataFrame]:
     """The model decides the endpoint, the covariates and the gene names."""
     own = {"covariates": model.covariates} | ({} if model.endpoint == "label" else {"endpoint": model.endpoint})
-    study = study_from(tables, model.gene_names, options.model_copy(update=own), need_outcomes=False)
+    read = partial(study_from, tables, model.gene_names, need_outcomes=False)
+    study = read(options.model_copy(update=own))
+    if (
+        model.preparation is None
+        and model.mrna_scale == "log"
+        and not options.mrna_scale
+        and study.mrna_scale in TAKEN_AS_LOG_IN_FORMAT_1
+    ):
+        study = read(options.model_copy(update=own | {"mrna_scale": "log"}))
     return study, study.intake
 
 

@@ -6,14 +6,20 @@ from netprog.core.gene_names import GeneNames
 from netprog.core.network import Network
 from netprog.core.outcome import labels_at
 from netprog.core.study import RawStudy, Study
+from netprog.reading.features import Features
 from netprog.reading.match import match_study
 from netprog.reading.options import IntakeOptions
 
 
 def match(
-    raw: RawStudy, names: GeneNames, network: Network, reference_intake: pd.DataFrame, options: IntakeOptions
+    raw: RawStudy,
+    names: GeneNames,
+    network: Network,
+    reference_intake: pd.DataFrame,
+    options: IntakeOptions,
+    features: Features,
 ) -> tuple[Study, pd.DataFrame]:
-    study = match_study(raw, names, network, reference_intake, options)
+    study = match_study(raw, names, network, reference_intake, options, features)
     return study, study.intake
 
 

@@ -6,7 +6,7 @@ from netprog.pipelines.preprocessing import nodes
 
 
 def create_pipeline() -> Pipeline:
-    inputs = ["raw_study", "gene_names", "network", "reference_intake", "params:intake"]
+    inputs = ["raw_study", "gene_names", "network", "reference_intake", "params:intake", "params:features"]
     return Pipeline(
         [
             Node(nodes.match, inputs, ["study", "intake"], name="match_patients_and_genes"),
