@@ -1,7 +1,9 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from netprog import load_study
 from netprog.reading.simulate import write_simulation
@@ -41,3 +43,18 @@ def real_data():
 @pytest.fixture(scope="session")
 def paad(real_data):
     return load_study(real_data / "paad", real_data / "reference")
+
+
+@pytest.fixture(scope="module")
+def tab():
+    """An offline browser tab, whose `faults` are its errors, dialogs and requests."""
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page(offline=True)
+        page.faults = []
+        for event in ("pageerror", "dialog", "console"):
+            page.on(event, lambda fault: page.faults.append(str(fault)))
+        page.on("request", lambda request: request.url.startswith("http") and page.faults.append(request.url))
+        yield page

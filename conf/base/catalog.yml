@@ -33,7 +33,7 @@ _table: &table
   save_args: {sep: "\t", lineterminator: "\n"}
   load_args:
     sep: "\t"
-    dtype: {patient: str, gene: str, set: str, item: str, term: str}
+    dtype: {patient: str, gene: str, set: str, item: str, term: str, cohort: str, model: str, level: str}
     keep_default_na: false
     na_values: [""]
 
@@ -41,6 +41,11 @@ study_files: {<<: *source, type: netprog.storage.sources.StudySource}
 reference_files: {<<: *source, type: netprog.storage.sources.ReferenceSource}
 prior_files: {<<: *source, type: netprog.storage.sources.PriorSource}
 model_file: {<<: *source, type: netprog.storage.sources.ModelSource}
+cohort_files: {<<: *source, type: netprog.storage.validation_sources.CohortsSource}
+model_files: {<<: *source, type: netprog.storage.validation_sources.ModelsSource}
+signature_files: {<<: *source, type: netprog.storage.validation_sources.SignaturesSource}
+training_files: {<<: *source, type: netprog.storage.validation_sources.TrainingSource}
+gene_name_files: {<<: *source, type: netprog.storage.validation_sources.GeneNamesSource}
 
 fit_cache: *fits
 fold_fits: *fits
@@ -49,6 +54,8 @@ experiment_fits: *fits
 trial: &shared {type: MemoryDataset, copy_mode: assign}
 fold_plan: *shared
 experiment_plan: *shared
+admitted: *shared
+judged: *shared
 
 raw_study: {<<: *intermediate, dataset: *archive, file: steps/raw_study.npz}
 gene_names: {<<: *intermediate, dataset: *archive, file: steps/gene_names.npz}
@@ -56,6 +63,7 @@ network: {<<: *intermediate, dataset: *archive, file: steps/network.npz}
 reference_intake: {<<: *intermediate, dataset: *archive, file: steps/reference_intake.npz}
 gene_sets: {<<: *intermediate, dataset: *archive, file: steps/gene_sets.npz}
 drivers: {<<: *intermediate, dataset: *archive, file: steps/drivers.npz}
+published: {<<: *intermediate, dataset: *archive, file: steps/published.npz}
 
 study: {<<: *primary, dataset: *archive, file: steps/study.npz}
 new_study: {<<: *primary, dataset: *archive, file: steps/new_study.npz}
@@ -74,6 +82,7 @@ signatures: {<<: *model_output, dataset: *archive, file: steps/signatures.npz}
 
 prior: {<<: *feature, dataset: *archive, file: prior.npz}
 "model_{method}": {<<: *model, dataset: *archive, file: "model_{method}.npz", optional: true}
+adapted_models: {<<: *model, dataset: {type: netprog.storage.formats.ArchivesDataset}, file: adapted}
 
 predictions: {<<: *model_output, dataset: *table, file: predictions.tsv}
 metrics: {<<: *model_output, dataset: *table, file: metrics.tsv}
@@ -98,6 +107,13 @@ new_predictions: {<<: *model_output, dataset: *table, file: predictions.tsv, rec
 validation_metrics: {<<: *model_output, dataset: *table, file: metrics.tsv, record: validation_metrics}
 validation_risk_groups: {<<: *model_output, dataset: *table, file: risk_groups.tsv, record: validation_risk_groups}
 missing_features: {<<: *model_output, dataset: *table, file: missing_features.tsv}
+contributions: {<<: *model_output, dataset: *table, file: contributions.tsv}
+validation: {<<: *model_output, dataset: *table, file: validation.tsv}
+validation_cohorts: {<<: *model_output, dataset: *table, file: validation_cohorts.tsv}
+subgroups: {<<: *model_output, dataset: *table, file: subgroups.tsv}
+validation_curves: {<<: *model_output, dataset: *table, file: validation_curves.tsv}
+validation_calibration: {<<: *model_output, dataset: *table, file: validation_calibration.tsv}
+decision_curves: {<<: *model_output, dataset: *table, file: decision_curves.tsv}
 
 failures: {<<: *reporting, dataset: *table, file: failures.tsv}
 "figure_{name}": {<<: *reporting, dataset: *figure, file: "figures/figure_{name}.json"}
@@ -105,3 +121,6 @@ failures: {<<: *reporting, dataset: *table, file: failures.tsv}
 headline: {<<: *reporting, dataset: *text, file: headline.txt}
 prediction_summary: {<<: *reporting, dataset: *text, file: headline.txt, record: prediction_summary}
 report: {<<: *reporting, dataset: *text, file: report.html}
+prediction_report: {<<: *reporting, dataset: *text, file: report.html, record: prediction_report}
+validation_summary: {<<: *reporting, dataset: *text, file: validation.txt}
+validation_report: {<<: *reporting, dataset: *text, file: report.html, record: validation_report}

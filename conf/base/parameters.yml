@@ -4,7 +4,9 @@
 # cancer: null  # A TCGA code. It sets the horizon, and is downloaded when there is no study.
 # reference: null  # A folder with the network and gene tables; by default they are downloaded.
 # prior: []  # Other studies, or one stored prior.npz.
-# model: null  # A stored model, for the prediction pipeline.
+# model: null  # A stored model for prediction, or several for validation.
+# validate: []  # Other studies, to validate on.
+# signatures: []  # Published signatures to judge: files of genes, or proliferation, cin70, cin25, ggi.
 # storage: data  # The folder or URL under which runs are stored.
 # cohort: null  # The subfolder of storage; by default the cancer or the study's name.
 # from_run: null  # The run whose intermediates a single stage reads; by default the newest that fits.
@@ -36,7 +38,7 @@
 #   scheduler: null  # The address of a Dask scheduler to use instead.
 #   device: cpu  # Where torch runs. Only cpu has been tested.
 # evaluation:
-#   methods: [network_cox, network_cox_compact, gves, gves_signed, gan_pagerank, diff_gene, ridge_cox, clinical_cox, random_genes]  # The methods to compare, store and report; or all.
+#   methods: [network_cox, network_cox_compact, gves, gves_signed, gan_pagerank, diff_gene, ridge_cox, clinical_cox, random_genes]  # The methods and signatures to compare, store and report; or all.
 #   folds: 10  # The folds of the cross-validation. [at least 2, at most 100]
 #   repeats: 1  # How often it is repeated, on other splits. [at least 1, at most 100]
 #   training_sizes: []  # Even numbers of patients, from 6, to train on; the GVES paper's are 10+20+30+40.
@@ -76,6 +78,10 @@
 # prediction:
 #   harmonise: false  # Whether to move a cohort from another platform onto the model's scale.
 #   years: [1.0, 3.0, 5.0]  # When to give the chance of no event.
+#   endpoint: null  # What a stored model is judged on; by default intake.endpoint if it is set, or else its own. [from OS, DSS, PFI, DFI, RFS, DFS, DMFS]
+# validation:
+#   subgroups: []  # Clinical columns to make subgroups of, besides stage and age.
+#   horizon_years: null  # For signatures; by default horizon_years if it is set, or else the first model's. [above 0, at most 100]
 # network_cox:
 #   n_features: 50  # The features in the signature. [above 0]
 # gves:

@@ -5,6 +5,7 @@ from .evaluation.comparison import compare as compare
 from .methods.comparators.cpr import CPR as CPR
 from .methods.comparators.g2vec import G2Vec as G2Vec
 from .methods.comparators.gedfn import GEDFN as GEDFN
+from .methods.comparators.published import PublishedSignature as PublishedSignature
 from .methods.comparators.simple import DiffGene as DiffGene
 from .methods.comparators.wgcna import WGCNA as WGCNA
 from .methods.comparators.wu_stein import WuStein as WuStein
@@ -19,7 +20,10 @@ from .models.files import load_prior as load_prior
 from .models.files import save as save
 from .models.model import Model as Model
 from .models.prior import Prior as Prior
+from .models.signature import Signature as Signature
+from .models.signature import load_signature as load_signature
 from .reading.load import load_study as load_study
 from .reading.simulate import simulate_study as simulate_study
+from .validation.validate import validate as validate
 
 __version__: str

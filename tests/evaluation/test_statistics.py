@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import fisher_exact, ttest_1samp
+from scipy.stats import fisher_exact
 from sklearn.metrics import roc_auc_score
 from sksurv import metrics as oracle
 from sksurv.compare import compare_survival
@@ -14,7 +14,7 @@ from netprog.evaluation.stability import overlap
 from netprog.stats import metrics
 from netprog.stats.curves import curve_table, log_rank
 from netprog.stats.hazard_ratios import cox_table
-from netprog.stats.intervals import across_folds
+from netprog.stats.intervals import across_folds, estimate_of
 
 
 @pytest.fixture(params=range(4))
@@ -30,10 +30,16 @@ def test_metrics_equal_their_oracles(sample):
     y, risk = sample
     followed, labels, chance = metrics.censoring_curve(y), labels_at(y, 1), 1 / (1 + np.exp(-risk))
     assert metrics.auc(y, risk, 1) == pytest.approx(roc_auc_score(labels[labels >= 0], risk[labels >= 0]))
-    assert metrics.auc(y, risk, 1, followed) == pytest.approx(oracle.cumulative_dynamic_auc(y, y, risk, 365.25)[0][0])
+    assert metrics.auc_tally(y, risk, 1, followed).value == pytest.approx(
+        oracle.cumulative_dynamic_auc(y, y, risk, 365.25)[0][0]
+    )
     assert metrics.c_index(y, risk) == pytest.approx(oracle.concordance_index_censored(y["event"], y["time"], risk)[0])
-    assert metrics.c_index(y, risk, followed, 900) == pytest.approx(oracle.concordance_index_ipcw(y, y, risk, 900)[0])
-    assert metrics.brier(y, chance, 1, followed) == pytest.approx(oracle.brier_score(y, y, 1 - chance, 365.25)[1][0])
+    assert metrics.c_tally(y, risk, followed, 900).value == pytest.approx(
+        oracle.concordance_index_ipcw(y, y, risk, 900)[0]
+    )
+    assert metrics.brier_tally(y, chance, 1, followed).value == pytest.approx(
+        oracle.brier_score(y, y, 1 - chance, 365.25)[1][0]
+    )
 
 
 def test_curves_and_log_rank_equal_scikit_survivals(sample):
@@ -42,14 +48,28 @@ def test_curves_and_log_rank_equal_scikit_survivals(sample):
     np.testing.assert_allclose(curve["survival"][1:], kaplan_meier_estimator(y["event"], y["time"])[1])
     assert curve["at_risk"].tolist() == [(y["time"] > day).sum() for day in curve["days"]]
     assert log_rank(y["event"], y["time"], risk > 1) == pytest.approx(compare_survival(y, risk > 1)[1])
+    groups = np.digitize(risk, [-0.2, 0.1])
+    assert log_rank(y["event"], y["time"], groups) == pytest.approx(compare_survival(y, groups)[1])
 
 
-def test_intervals_allow_for_the_overlap_of_folds():
-    values = np.random.default_rng(0).normal(0.02, 0.05, 10)
-    plain, found = ttest_1samp(values, 0).confidence_interval(), across_folds(values, 10)
-    assert found["ci_high"] - found["ci_low"] == pytest.approx((plain.high - plain.low) * np.sqrt(1 + 10 / 9))
-    repeated = across_folds(np.tile(values, 100), 10)
-    assert repeated["ci_high"] - repeated["ci_low"] > 0.5 * (found["ci_high"] - found["ci_low"])
+def test_the_error_of_the_c_index_is_the_jackknifes(sample):
+    y, risk = sample
+    left_out = [metrics.c_index(np.delete(y, at), np.delete(risk, at)) for at in range(len(y))]
+    jackknife = np.std(left_out) * np.sqrt(len(y) - 1)
+    assert estimate_of(metrics.c_tally(y, risk)).error == pytest.approx(jackknife, rel=0.04)
+
+
+def test_repeating_the_same_folds_does_not_narrow_an_interval(sample):
+    y, risk = sample
+    folds = [(rows, metrics.c_tally(y[rows], risk[rows])) for rows in np.array_split(np.arange(len(y)), 5)]
+    assert across_folds(folds * 20, len(y)).error == pytest.approx(across_folds(folds, len(y)).error)
+
+
+def test_there_is_no_brier_score_beyond_the_follow_up(sample):
+    y, risk = sample
+    rows, chance = np.arange(len(y)), np.full(len(y), 0.5)
+    assert "brier" in metrics.Scorer(y, 1)(rows, risk, chance)
+    assert "brier" not in metrics.Scorer(y, 8)(rows, risk, chance)
 
 
 def test_the_cox_table_recovers_a_hazard_ratio_and_flags_a_changing_one():

@@ -34,9 +34,10 @@ def test_training_patients_validate_nothing(model, study):
     assert found.predictions["in_training"].all() and found.metrics.empty and found.risk_groups.empty
 
 
-def test_another_endpoint_is_refused(model, other_study):
-    with pytest.raises(NetprogError, match="predicts OS"):
-        model.apply(replace(other_study, endpoint="PFI"))
+def test_another_endpoint_is_stated_and_its_probabilities_are_not_judged(model, other_study):
+    found = model.apply(replace(other_study, endpoint="PFI"))
+    assert "judged on PFI, against a model of OS" in found.summary
+    assert "brier" not in found.metrics["metric"].tolist()
 
 
 @pytest.mark.parametrize("patients", [1, 150])

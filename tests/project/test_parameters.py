@@ -27,7 +27,7 @@ def test_the_horizon_follows_the_cancer_unless_it_is_set(given, years):
 
 def test_the_printed_list_is_the_defaults():
     printed = command("netprog", "parameters").stdout
-    assert complete(yaml.safe_load(printed)) == complete({})
+    assert complete(yaml.safe_load(printed)) == complete({"intake": {"endpoint": "OS"}})
     assert "ratio: 0.2  # The paper's r: the share of genes that is kept. [above 0, at most 1]" in printed
 
 

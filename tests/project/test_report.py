@@ -4,7 +4,6 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 from support import PAPERS, read, run_here
 
 import netprog
@@ -30,18 +29,9 @@ def folder(folders, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def page(folder):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page(offline=True)
-        page.faults = []
-        for event in ("pageerror", "dialog", "console"):
-            page.on(event, lambda fault: page.faults.append(str(fault)))
-        page.on("request", lambda request: request.url.startswith("http") and page.faults.append(request.url))
-        page.goto((folder / "report.html").as_uri())
-        yield page
+def page(folder, tab):
+    tab.goto((folder / "report.html").as_uri())
+    return tab
 
 
 def test_every_figure_is_drawn_offline(page):

@@ -19,7 +19,7 @@ from netprog.methods.registry import make_method
 from netprog.pipeline_registry import register_pipelines
 from netprog.storage.versioned import RunDataset
 
-STAGES = [name for name in register_pipelines() if name not in ("__default__", "ingestion", "prediction")]
+STAGES = [name for name in register_pipelines() if name not in ("__default__", "ingestion", "validation", "prediction")]
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +58,10 @@ def test_the_run_says_what_made_it(first):
 def test_named_pipelines_need_only_input_files():
     for name, pipeline in register_pipelines().items():
         free = {dataset for dataset in pipeline.inputs() if not dataset.startswith("params:")}
-        assert free <= {"study_files", "reference_files", "prior_files", "model_file", "fit_cache", "run_record"}, name
+        assert {dataset for dataset in free if not dataset.endswith(("_file", "_files"))} <= {
+            "fit_cache",
+            "run_record",
+        }, name
 
 
 @pytest.mark.parametrize("stage", STAGES)

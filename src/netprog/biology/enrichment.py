@@ -10,7 +10,7 @@ from scipy.stats import false_discovery_control, hypergeom
 from netprog.core.features import is_gene, layer_of, usable
 from netprog.core.parameters import Section
 from netprog.core.study import Study
-from netprog.methods.registry import METHODS
+from netprog.methods.registry import estimator_of
 
 COLUMNS = [
     *("method", "collection", "set", "size", "overlap", "expected", "p_value", "fdr"),
@@ -46,7 +46,7 @@ def enrich(study: Study, signatures: pd.DataFrame, sets: pd.DataFrame, sizes: tu
         if study.network is not None:
             inside = study.network.among(degree.index)
             degree[inside.genes] = inside.degree
-            degree = degree[inside.genes] if METHODS[str(method)].estimator.needs_network() else degree
+            degree = degree[inside.genes] if estimator_of(str(method)).needs_network() else degree
         for collection, members in sets.groupby("collection"):
             table = over_representation(signature["gene"], members, degree, sizes)
             tables.append(table.assign(method=method, collection=collection))

@@ -1,7 +1,8 @@
 """Methods compared on the same splits."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -10,18 +11,27 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from netprog.core.errors import NetprogError
-from netprog.core.outcome import GOOD, POOR, labels_at
 from netprog.core.study import Study
 from netprog.evaluation.fits import Fit, Plan, Results, Task, Trial, run_plan
 from netprog.evaluation.foreign import Foreign
 from netprog.evaluation.splits import held_out, make_splits
 from netprog.evaluation.stability import stability
 from netprog.methods.base import Method
+from netprog.methods.comparators.published import PublishedSignature
 from netprog.methods.registry import make_method
-from netprog.stats.intervals import across_folds
-from netprog.stats.metrics import scorer
+from netprog.models.signature import Signature
+from netprog.stats.intervals import (
+    Estimate,
+    across_folds,
+    cases_behind,
+    difference_interval,
+    inflation_of,
+    share_interval,
+)
+from netprog.stats.metrics import Scorer, Tally
 
 FOLDS = 10
+Estimates = dict[tuple[str, ...], Estimate]  # by method, further tags and metric
 logger = logging.getLogger(__name__)
 
 
@@ -52,9 +62,9 @@ def compare(
     study : Study
         The cohort.
     methods : sequence or mapping
-        Names from `evaluation.methods`, or estimators: netprog's, scikit-learn's or scikit-survival's. A mapping
-        gives them names of your own. Other libraries' estimators get every feature that varies, unscaled, with the
-        training mean for missing values; classifiers and plain regressors learn poor against good.
+        Names from `evaluation.methods`, signatures, or estimators: netprog's, scikit-learn's or scikit-survival's.
+        A mapping gives them names of your own. Other libraries' estimators get every feature that varies, unscaled,
+        with the training mean for missing values; classifiers and plain regressors learn poor against good.
     horizon_years : float
         Divides poor from good outcomes, for the splits, the AUC and the methods that are given by name.
     folds, repeats : int
@@ -83,6 +93,8 @@ def compare(
     def comparable(method: str | BaseEstimator) -> BaseEstimator:
         if isinstance(method, str):
             return make_method(method, context)
+        if isinstance(method, Signature):
+            return PublishedSignature(method.named_as(study.gene_names))
         return method if isinstance(method, Method) else Foreign(method, horizon_years, seed)
 
     estimators = {name: comparable(method) for name, method in _named(methods).items()}
@@ -99,7 +111,7 @@ def _named(
         return methods
     named: dict[str, str | BaseEstimator] = {}
     for method in methods:
-        name = method if isinstance(method, str) else type(method).__name__
+        name = method if isinstance(method, str) else getattr(method, "name", type(method).__name__)
         if named.setdefault(name, method) != method:
             raise NetprogError(f"Two of the methods are called {name}: give `methods` as a dict, with a name for each.")
     return named
@@ -120,59 +132,80 @@ def score_comparison(plan: Plan, fits: Mapping[str, Fit], splits: pd.DataFrame, 
     for name, why in failed.items():
         logger.warning("%s %s", name, why)
     sound = [(task, fit) for task, fit in results if task.method not in failed]
-    per_fold = score_fits(trial, sound, ["repeat", "fold"])
-    metrics = summarise(per_fold, ["method"], trial, splits).assign(status="ok")
+    estimates = estimate_metrics(trial, sound)
+    metrics = summarise(estimates, ["method"], trial, splits).assign(status="ok")
     broken = pd.DataFrame({"method": list(failed), "metric": "auc", "status": list(failed.values())})
     tuning = [{"method": task.method, **task.tags, **point} for task, fit in sound for point in fit.tuning]
     return Comparison(
         pd.concat([metrics, broken], ignore_index=True) if failed else metrics,
-        per_fold,
-        _differences(per_fold, splits["fold"].nunique()),
+        score_fits(trial, sound, ["repeat", "fold"]),
+        _differences(estimates, trial, splits),
         _predictions(trial, sound),
         *stability(sound, study),
         pd.DataFrame(tuning, columns=None if tuning else ["method", "repeat", "fold", "auc"]),
     )
 
 
-def score_fits(trial: Trial, results: Results, tags: list[str]) -> pd.DataFrame:
-    """A row for each fit and metric. A failed fit has one row, without a value."""
-    score, rows = scorer(trial.y, trial.horizon_years), []
+def _tally_fits(trial: Trial, results: Results) -> Iterator[tuple[Task, str, Tally]]:
+    """Each fit's metrics. A failed fit has an AUC without a value."""
+    score = Scorer(trial.y, trial.horizon_years)
     for task, fit in results:
         probability = None if fit.probability is None else np.array(fit.probability)
-        scores = {"auc": np.nan} if fit.error else score(task.test, np.array(fit.risk), probability)
-        rows += [{"method": task.method, **task.tags, "metric": key, "value": value} for key, value in scores.items()]
+        if fit.error:
+            yield task, "auc", Tally(*np.zeros((2, len(task.test))))
+        else:
+            yield from ((task, *scored) for scored in score(task.test, np.array(fit.risk), probability).items())
+
+
+def score_fits(trial: Trial, results: Results, tags: list[str]) -> pd.DataFrame:
+    """A row for each fit and metric."""
+    rows = [
+        {"method": task.method, **task.tags, "metric": metric, "value": tally.value}
+        for task, metric, tally in _tally_fits(trial, results)
+    ]
     return pd.DataFrame(rows, columns=["method", *tags, "metric", "value"])
 
 
-def summarise(per_fold: pd.DataFrame, by: list[str], trial: Trial, splits: pd.DataFrame) -> pd.DataFrame:
+def estimate_metrics(trial: Trial, results: Results, tags: Sequence[str] = ()) -> Estimates:
     """Risks from different folds' models are not on one scale, so metrics are averaged, never pooled."""
-    labels = labels_at(trial.y[trial.X.index.get_indexer(splits["patient"].unique())], trial.horizon_years)
-    # A few tiny folds can agree by luck; the interval must still admit one misranked patient.
-    least_error, folds = 0.5 / max(min((labels == GOOD).sum(), (labels == POOR).sum()), 1), splits["fold"].nunique()
+    folds = defaultdict(list)
+    for task, metric, tally in _tally_fits(trial, results):
+        folds[task.method, *(str(task.tags[tag]) for tag in tags), metric].append((task.test, tally))
+    return {key: across_folds(own, len(trial.y)) for key, own in folds.items()}
+
+
+def _cases(trial: Trial, splits: pd.DataFrame, metric: str) -> int:
+    judged = trial.X.index.get_indexer(splits["patient"].unique())
+    return cases_behind(trial.y[judged], metric, trial.horizon_years)
+
+
+def summarise(estimates: Estimates, by: list[str], trial: Trial, splits: pd.DataFrame) -> pd.DataFrame:
     rows = [
-        dict(zip([*by, "metric"], key)) | across_folds(values.to_numpy(), folds, least_error * (key[-1] != "brier"))
-        for key, values in per_fold.groupby([*by, "metric"], sort=False)["value"]
+        (*key, estimate.value, *share_interval(estimate, _cases(trial, splits, key[-1]), inflation_of(key[-1])))
+        for key, estimate in estimates.items()
     ]
     table = pd.DataFrame(rows, columns=[*by, "metric", "value", "ci_low", "ci_high"])
-    return table.assign(ci_low=table["ci_low"].clip(0), ci_high=table["ci_high"].clip(upper=1), folds=folds)
+    return table.assign(folds=splits["fold"].nunique())
 
 
-def _differences(per_fold: pd.DataFrame, folds: int) -> pd.DataFrame:
+def _differences(estimates: Estimates, trial: Trial, splits: pd.DataFrame) -> pd.DataFrame:
     rows = []
-    for metric, table in per_fold.groupby("metric", sort=False):
-        wide = table.pivot(index=["repeat", "fold"], columns="method", values="value")
-        for method, other in permutations(table["method"].unique(), 2):
-            paired = across_folds((wide[method] - wide[other]).to_numpy(), folds)
-            rows.append({"method": method, "versus": other, "metric": metric} | paired)
+    for metric in dict.fromkeys(metric for _, metric in estimates):
+        cases = _cases(trial, splits, metric)
+        for method, other in permutations([name for name, own in estimates if own == metric], 2):
+            paired = estimates[method, metric].minus(estimates[other, metric])
+            interval = difference_interval(paired, metric, cases, inflation_of(metric, paired=True))
+            rows.append((method, other, metric, paired.value, *interval))
     return pd.DataFrame(rows, columns=["method", "versus", "metric", "value", "ci_low", "ci_high", "p_value"])
 
 
 def _predictions(trial: Trial, results: Results) -> pd.DataFrame:
     rows = [
-        (patient, task.method, risk, task.tags["fold"], task.tags["repeat"], group, probability)
+        (patient, task.method, risk, task.tags["fold"], task.tags["repeat"], *rest)
         for task, fit in results
-        for patient, risk, group, probability in zip(
-            trial.X.index[task.test], fit.risk, fit.group, fit.probability or [np.nan] * len(fit.risk)
+        for patient, risk, *rest in zip(
+            trial.X.index[task.test], fit.risk, fit.group, fit.probability or [np.nan] * len(fit.risk), fit.omics_risk
         )
     ]
-    return pd.DataFrame(rows, columns=["patient", "method", "risk", "fold", "repeat", "risk_group", "probability"])
+    columns = ["patient", "method", "risk", "fold", "repeat", "risk_group", "probability", "omics_risk"]
+    return pd.DataFrame(rows, columns=columns)

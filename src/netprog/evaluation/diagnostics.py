@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from netprog.core.features import DERIVED, aligned
+from netprog.core.features import layer_of, layers_of
 from netprog.core.outcome import DAYS_PER_YEAR, event_and_time, has_times, make_outcome
 from netprog.core.study import CLINICAL, Study
 from netprog.methods.registry import CLINICAL_BASELINE
@@ -43,16 +43,18 @@ def risk_group_curves(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
 
 
 def added_value(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
-    """For each method, a Cox model of its out-of-fold risk (per standard deviation) with the covariates.
+    """For each method, a Cox model of its out-of-fold risk from omics (per standard deviation) with the covariates.
 
-    It is stratified by fold, and uses the patients whose covariates are all known.
+    The risk must not hold the covariates too, or it would take their effects. The model is stratified by fold, and
+    uses the patients whose covariates are all known.
     """
-    covariates = _adjusters(study.X)
+    covariates = adjusters(study.X)
     tables = []
     for method, table in with_outcomes(predictions, study).groupby("method", sort=False):
         if method != CLINICAL_BASELINE and has_times(study.y):
-            by_fold = table.groupby("fold")["risk"]
-            risk = ((table["risk"] - by_fold.transform("mean")) / by_fold.transform("std")).fillna(0)
+            by_fold = table.groupby("fold")["omics_risk"]
+            centred = table["omics_risk"] - by_fold.transform("mean")
+            risk = (centred / by_fold.transform("std").where(lambda spread: spread > 1e-9)).fillna(0).rename("risk")
             terms = pd.concat([risk, covariates.loc[table["patient"]].set_axis(table.index)], axis=1).dropna()
             tables.append(cox_table(terms, table.loc[terms.index]).assign(method=method))
     return (
@@ -62,13 +64,9 @@ def added_value(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
     )
 
 
-def _adjusters(X: pd.DataFrame) -> pd.DataFrame:
-    """The covariates with their squares, which NetworkCox has too: its risk must add more than a curve in age."""
-    columns = X.columns[X.columns.get_level_values(0) == CLINICAL].append(pd.MultiIndex.from_tuples(DERIVED))
-    columns = columns[columns.get_level_values(0) == CLINICAL]
-    table = pd.DataFrame(aligned(X, columns), X.index, columns.get_level_values(1))
+def adjusters(X: pd.DataFrame) -> pd.DataFrame:
+    """The covariates that most patients have, as the terms of a Cox model."""
+    table = layer_of(X, CLINICAL) if CLINICAL in layers_of(X) else pd.DataFrame(index=X.index)
     table = table.loc[:, table.notna().mean() > 0.5]
-    if table.get("stage", pd.Series()).nunique() < 3:
-        table = table.drop(columns="(stage-2)^2", errors="ignore")
     stems = pd.Index([name.partition("=")[0] for name in table])
     return table.loc[:, stems.duplicated() | ~stems.duplicated(keep=False)]  # a category's first level is its reference

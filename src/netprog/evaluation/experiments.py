@@ -10,7 +10,7 @@ import pandas as pd
 from netprog.core.features import layer_of, layers_of, measured
 from netprog.core.outcome import GOOD, POOR, UNLABELLED, has_times, labels_at
 from netprog.core.study import CLINICAL
-from netprog.evaluation.comparison import score_fits, summarise
+from netprog.evaluation.comparison import estimate_metrics, score_fits, summarise
 from netprog.evaluation.fits import Fit, Plan, Task, Trial
 from netprog.evaluation.splits import held_out
 from netprog.evaluation.stability import overlap
@@ -76,7 +76,7 @@ def single_layers(plan: Plan, fits: Mapping[str, Fit], splits: pd.DataFrame) -> 
     for (method, name), why in failed.items():
         logger.warning("%s failed on %s: %s", method, name, why)
     results = [(task, fit) for task, fit in results if (task.method, task.tags["layers"]) not in failed]
-    per_fold = score_fits(trial, [result for result in results if result[0].tags["fold"]], ["layers", "repeat", "fold"])
+    estimates = estimate_metrics(trial, [result for result in results if result[0].tags["fold"]], ["layers"])
     genes = [(task.method, task.tags["layers"], set(fit.genes)) for task, fit in results if not task.tags["fold"]]
     overlaps = [
         {"method": method, "layers": first, "versus": second, "genes": len(a), "versus_genes": len(b)}
@@ -85,7 +85,7 @@ def single_layers(plan: Plan, fits: Mapping[str, Fit], splits: pd.DataFrame) -> 
         if method == other
     ]
     columns = ["method", "layers", "versus", "genes", "versus_genes", "shared", "jaccard"]
-    return summarise(per_fold, ["method", "layers"], trial, splits), pd.DataFrame(overlaps, columns=columns)
+    return summarise(estimates, ["method", "layers"], trial, splits), pd.DataFrame(overlaps, columns=columns)
 
 
 def permutation_tasks(trial: Trial, methods: Sequence[str], splits: pd.DataFrame, count: int, seed: int) -> list[Task]:

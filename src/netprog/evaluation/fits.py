@@ -12,9 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from netprog.core.digest import code_version, digest
 from netprog.core.errors import Failure, NetprogError
-from netprog.core.features import is_gene
+from netprog.core.features import is_gene, layers_of
 from netprog.core.parallel import affordable, on_workers
 from netprog.core.progress import silenced, track
+from netprog.core.study import CLINICAL
 from netprog.evaluation.foreign import Foreign
 from netprog.models.predictor import risk_groups
 
@@ -40,6 +41,7 @@ class Fit:
     group: list[str] = field(default_factory=list)
     genes: list[str] = field(default_factory=list)
     tuning: list[dict[str, object]] = field(default_factory=list)
+    omics_risk: list[float] = field(default_factory=list)  # with the covariates unknown
     error: str | None = None
 
 
@@ -130,4 +132,11 @@ def _fit(trial: Trial, task: Task) -> Fit:
         risk_groups(risk, cutoffs).tolist(),
         genes,
         getattr(model, "results_", pd.DataFrame()).to_dict("records"),
+        (model.predict(_covariates_unknown(held_out)) if CLINICAL in layers_of(X) else risk).tolist(),
     )
+
+
+def _covariates_unknown(X: pd.DataFrame) -> pd.DataFrame:
+    values = X.to_numpy(np.float32, copy=True)
+    values[:, X.columns.get_level_values(0) == CLINICAL] = np.nan
+    return pd.DataFrame(values, X.index, X.columns, copy=False)

@@ -14,6 +14,7 @@ from netprog.methods.base import Method
 from netprog.methods.steps.cohort import LEAST_PER_CLASS
 from netprog.models.predictor import thirds
 from netprog.stats.metrics import c_index
+from netprog.stats.odds import label_odds, times_odds
 
 
 @dataclass(eq=False, repr=False)
@@ -42,6 +43,7 @@ class Foreign(BaseEstimator):
             labels = labels_at(y, self.horizon_years)
             require_classes(labels, LEAST_PER_CLASS, self.horizon_years)
             self.fitted_.fit(features[labels != UNLABELLED], labels[labels != UNLABELLED])
+            self.odds_ = label_odds(y, self.horizon_years)
         else:
             self.fitted_.fit(features, y)
         own = self._output(features)
@@ -56,7 +58,7 @@ class Foreign(BaseEstimator):
     def probability(self, X: pd.DataFrame) -> np.ndarray | None:
         """The chance of an event by the horizon, where the estimator gives one."""
         if hasattr(self.fitted_, "predict_proba"):
-            return self.predict(X)
+            return times_odds(self.predict(X), self.odds_ if self._takes_labels() else 1)
         with suppress(AttributeError, ValueError):  # it has no curves, was told to keep none, or they end too early
             curves = self.fitted_.predict_survival_function(self._features(X))
             return 1 - np.array([curve(self.horizon_years * DAYS_PER_YEAR) for curve in curves])

@@ -5,21 +5,31 @@ from typing import Annotated, Any, cast
 
 from pydantic import AfterValidator, Field, create_model
 
+from netprog.core.ids import slug
 from netprog.core.parameters import Listed, Section, as_setting, sections
 from netprog.evaluation.comparison import FOLDS
 from netprog.methods.base import Method
+from netprog.methods.comparators.published import PublishedSignature
 from netprog.methods.registry import DEFAULT_METHODS, METHOD_SECTIONS, METHODS, RECOMMENDED, make_method
 from netprog.methods.tuning import INNER_FOLDS, Tuned
+from netprog.models.signature import Signature
 
 _TUNABLE = {name: entry for name, entry in METHODS.items() if getattr(entry.estimator, "tuning_grid", None)}
 
 
-def _among(known: Collection[str]) -> AfterValidator:
+def require_among(names: list[str], known: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise ValueError(f"there is no method {unknown[0]!r}; choose from {', '.join(known)} or all")
+
+
+def _among(known: Collection[str], or_signatures: bool = False) -> AfterValidator:
+    """Which signatures there are, only the run's parameters as a whole can tell."""
+
     def check(names: list[str]) -> list[str]:
-        names = [name.lower() for name in names]
-        if unknown := [name for name in names if name not in {*known, "all"}]:
-            raise ValueError(f"there is no method {unknown[0]!r}; choose from {', '.join(known)} or all")
-        return list(known if "all" in names else dict.fromkeys(names))
+        each = [method for name in names for method in (known if name.lower() == "all" else [slug(name)])]
+        if not or_signatures:
+            require_among(each, known)
+        return list(dict.fromkeys(each))
 
     return AfterValidator(check)
 
@@ -40,8 +50,10 @@ Grids: Any = sections("Grids", {entry.section: _grid(entry.section) for entry in
 
 
 class Evaluation(Section):
-    methods: Methods = Field(
-        list(DEFAULT_METHODS), min_length=1, description="The methods to compare, store and report; or all."
+    methods: Annotated[list[str], Listed, _among(METHODS, or_signatures=True)] = Field(
+        list(DEFAULT_METHODS),
+        min_length=1,
+        description="The methods and signatures to compare, store and report; or all.",
     )
     folds: int = Field(FOLDS, ge=2, le=100, description="The folds of the cross-validation.")
     repeats: int = Field(1, ge=1, le=100, description="How often it is repeated, on other splits.")
@@ -59,10 +71,14 @@ class Evaluation(Section):
     inner_folds: int = as_setting(INNER_FOLDS)
     grids: Grids = Grids()
 
-    def estimators(self, context: Mapping[str, object], own: Mapping[str, Mapping[str, object]]) -> dict[str, Method]:
+    def estimators(
+        self, context: Mapping[str, object], own: Mapping[str, Mapping[str, object]], published: Mapping[str, Signature]
+    ) -> dict[str, Method]:
         """Every method that the comparison or an experiment needs. `own` has each method's section."""
 
         def build(name: str) -> Method:
+            if name not in METHODS:
+                return PublishedSignature(published[name])
             return make_method(name, context, **own.get(METHODS[name].section, {}))
 
         names = self.methods + self.layer_methods * self.layers + self.permutation_methods * bool(self.permutations)

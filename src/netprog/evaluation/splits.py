@@ -31,12 +31,12 @@ def make_splits(study: Study, horizon_years: float, folds: int, repeats: int, se
 
     tables = []
     for repeat in range(1, repeats + 1):
-        fold = _deal(labels, event, folds, np.random.default_rng([seed, repeat]))
+        fold = deal(labels, event, folds, np.random.default_rng([seed, repeat]))
         tables.append(pd.DataFrame({"patient": study.X.index[compared], "repeat": repeat, "fold": fold}))
     return pd.concat(tables, ignore_index=True)
 
 
-def _deal(labels: np.ndarray, event: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
+def deal(labels: np.ndarray, event: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
     """Each patient's fold, from 1: like cards, from a pack that is sorted by label and event and else shuffled."""
     shuffle = rng.random(len(labels))
     pack = np.lexsort((shuffle, event, labels))

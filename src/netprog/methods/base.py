@@ -33,6 +33,7 @@ class Method(BaseEstimator):
     about_signature: ClassVar[str] = ""  # for the report, where the signature is not the whole model
     predictor_: Predictor
     signature_: pd.DataFrame
+    columns_: pd.MultiIndex
 
     @classmethod
     def needs_network(cls) -> bool:
@@ -48,7 +49,8 @@ class Method(BaseEstimator):
         check_limits(type(self), self.get_params(deep=False))
         if len(X) != len(event_and_time(y)[0]):
             raise NetprogError(f"X has {len(X)} patients and y has {len(y)}: give one outcome for each patient.")
-        self.signature_, self.predictor_ = self._learn(X, y)
+        self.signature_, predictor = self._learn(X, y)
+        self.predictor_, self.columns_ = predictor.for_cohort(y), X.columns
         return self
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
@@ -57,6 +59,7 @@ class Method(BaseEstimator):
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         """One risk a patient; higher is worse."""
         check_is_fitted(self)
+        self.predictor_.check(X)
         return self.predictor_.risk(X)
 
     def score(self, X: pd.DataFrame, y: np.ndarray) -> float:

@@ -9,6 +9,7 @@ from netprog.methods.base import Method
 from netprog.methods.comparators.cpr import CPR
 from netprog.methods.comparators.g2vec import G2Vec
 from netprog.methods.comparators.gedfn import GEDFN
+from netprog.methods.comparators.published import PublishedSignature
 from netprog.methods.comparators.simple import DiffGene, RandomGenes, TopHubs
 from netprog.methods.comparators.survival import ClinicalCox, Coxnet, RidgeCox, SurvivalForest
 from netprog.methods.comparators.wgcna import WGCNA
@@ -16,6 +17,7 @@ from netprog.methods.comparators.wu_stein import WuStein
 from netprog.methods.gan_pagerank.estimator import GanPageRank
 from netprog.methods.gves.estimator import GVES
 from netprog.methods.network_cox.estimator import NetworkCox
+from netprog.models.signature import SHIPPED, load_signature
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,11 @@ DEFAULT_METHODS = (
 )
 
 
+def estimator_of(name: str) -> type[Method]:
+    """A listed method that is none of netprog's own is a published signature."""
+    return METHODS[name].estimator if name in METHODS else PublishedSignature
+
+
 def label(name: str) -> str:
     base = name.removesuffix("_tuned")
     return METHODS[base].label + ", tuned" * (base != name) if base in METHODS else name
@@ -89,8 +96,10 @@ def make_method(name: str, context: Mapping[str, object] | None = None, **parame
     >>> netprog.make_method("gves_signed", {"network": study.network, "prior": None}, n_genes=30)
     GVES(n_genes=30, network=Network(240 genes, ... edges), variant='signed')
     """
+    if name in SHIPPED:
+        return PublishedSignature(load_signature(name))
     if name not in METHODS:
-        raise NetprogError(f"There is no method {name!r}: choose from {', '.join(METHODS)}.")
+        raise NetprogError(f"There is no method {name!r}: choose from {', '.join([*METHODS, *SHIPPED])}.")
     entry = METHODS[name]
     method = entry.estimator()
     used = {key: value for key, value in (context or {}).items() if key in method.get_params()}

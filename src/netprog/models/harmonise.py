@@ -4,15 +4,19 @@ import numpy as np
 import pandas as pd
 
 from netprog.core.errors import NetprogError
-from netprog.core.features import aligned, layers_of, moments
-from netprog.core.study import Study
+from netprog.core.features import DERIVED, aligned, column_blocks, layers_of, moments
+from netprog.core.study import CLINICAL, Study
 
 LEAST_PATIENTS = 20
 _SAME_AS = {"log_counts": "counts", "fractions": "linear"}
 _MOST_SHIFT, _MOST_RATIO = 0.6, 2.0
 
 
-def _mismatch(
+class OtherScaleError(NetprogError):
+    """Values that harmonising would make usable."""
+
+
+def _layer_mismatch(
     mrna_scale: str | None, study: Study, layer: str, values: np.ndarray, reference: pd.DataFrame
 ) -> str | None:
     """How the layer differs from the training study's, if it does."""
@@ -36,41 +40,47 @@ def _mismatch(
     return None
 
 
-def on_model_scale(
-    study: Study, training: pd.DataFrame, mrna_scale: str | None, harmonise: bool
-) -> tuple[pd.DataFrame, list[str]]:
-    """The study's X, and what was done to it. Values on another scale are refused unless `harmonise` is set.
+def moments_of(X: pd.DataFrame, columns: pd.MultiIndex) -> pd.DataFrame:
+    """The mean and sd of those of the columns whose scale depends on the platform."""
+    columns = columns[~columns.get_level_values(0).isin([CLINICAL, "mutation"])]
+    blocks = [moments(aligned(X, columns[block]))[1:] for block in column_blocks(len(X), len(columns))]
+    return pd.DataFrame(np.concatenate(blocks, axis=1).T, columns, ["mean", "sd"])
 
-    `training` has each gene's mean and sd in the training study, whose mRNA came on `mrna_scale`.
-    Harmonising gives each gene the training study's mean and standard deviation. It assumes a similar mix of
-    patients, and makes each risk depend on the whole cohort.
-    """
-    X, notes = study.X, []
-    for layer, reference in training.groupby(level=0, sort=False):
-        if layer not in layers_of(X):
-            continue
-        values = aligned(X, reference.index)
-        mismatch = _mismatch(mrna_scale, study, layer, values, reference)
-        if mismatch and not harmonise:
-            raise NetprogError(
+
+def require_scale(study: Study, expected: pd.DataFrame, mrna_scale: str | None) -> None:
+    """Refuse values on another scale. `expected` has each gene's mean and sd, and its mRNA came on `mrna_scale`."""
+    for layer, reference in expected[~expected.index.isin(DERIVED)].groupby(level=0, sort=False):
+        if layer in layers_of(study.X) and (
+            mismatch := _layer_mismatch(mrna_scale, study, layer, aligned(study.X, reference.index), reference)
+        ):
+            raise OtherScaleError(
                 f"The {layer} of {study.name} is not on the model's scale ({mismatch}): set `prediction.harmonise` "
                 f"(--harmonise) for a cohort of at least {LEAST_PATIENTS} patients, or process it as the training data."
             )
-        if not harmonise:
-            continue
-        count, mean, spread = moments(values)
-        if count.max() < LEAST_PATIENTS:
+
+
+def learn_platform(study: Study, training: pd.DataFrame) -> pd.DataFrame:
+    """The study's own mean and sd of each of the training genes that most of its patients have."""
+    tables = []
+    for layer, reference in training.groupby(level=0, sort=False):
+        count, mean, spread = moments(aligned(study.X, reference.index))
+        if 0 < count.max() < LEAST_PATIENTS:
             raise NetprogError(
                 f"Harmonising {layer} needs {LEAST_PATIENTS} patients and {study.name} has {count.max():.0f}: "
-                "add patients from the same platform, or unset `prediction.harmonise`."
+                "add patients from the same platform, or process the values as the training data were."
             )
-        kept = (count >= count.max() / 2) & (spread > 0)
-        moved = (values[:, kept] - mean[kept]) / spread[kept] * reference["sd"].to_numpy()[kept]
-        moved = (moved + reference["mean"].to_numpy()[kept]).astype(np.float32)
-        others = X.loc[:, X.columns.get_level_values(0) != layer]
-        X = pd.concat([others, pd.DataFrame(moved, X.index, reference.index[kept])], axis=1)
-        notes.append(
-            f"Harmonised {layer}: {kept.sum()} genes were given the training study's mean and standard deviation"
-            + (f" (before, {mismatch})." if mismatch else ".")
-        )
-    return X, notes
+        table = pd.DataFrame({"mean": mean, "sd": spread}, reference.index)
+        tables.append(table[(count >= count.max() / 2) & (spread > 0)])
+    return pd.concat(tables) if tables else training
+
+
+def moved(X: pd.DataFrame, platform: pd.DataFrame, training: pd.DataFrame) -> pd.DataFrame:
+    """X with each gene taken from the platform's mean and sd to the training study's, which assumes similar patients.
+
+    Other genes are dropped, so a summary of a whole layer is worked out first and moved like a gene.
+    """
+    target = training.reindex(platform.index)
+    factor = (target["sd"] / platform["sd"]).to_numpy()
+    values = (aligned(X, platform.index) - platform["mean"].to_numpy()) * factor + target["mean"].to_numpy()
+    others = X.loc[:, ~X.columns.get_level_values(0).isin(training.index.unique(0))]
+    return pd.concat([others, pd.DataFrame(values.astype(np.float32), X.index, platform.index)], axis=1)

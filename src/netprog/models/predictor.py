@@ -8,16 +8,19 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from netprog.core.errors import NetprogError, examples
-from netprog.core.features import aligned, layers_of, moments, standardised
+from netprog.core.features import aligned, layer_of, layers_of, measured, moments, standardised
 from netprog.core.outcome import DAYS_PER_YEAR
 from netprog.core.storable import storable
 from netprog.core.study import CLINICAL, OMICS
-from netprog.models.heads import Head, Linear
+from netprog.models.heads import Head, Linear, cox_head
 from netprog.stats.fingerprints import refuse_known
+from netprog.stats.metrics import is_followed
+from netprog.stats.odds import event_share, label_odds, times_odds
 
 MAX_MISSING = 0.4  # of a layer's genes, by their share in the model
 RISK_GROUPS = ("low", "intermediate", "high")
 _PATIENTS_AT_ONCE = 500
+_LEAST_TO_VARY = 10
 
 
 def risk_groups(risk: np.ndarray, cutoffs: np.ndarray) -> np.ndarray:
@@ -54,6 +57,11 @@ class Inputs:
             parts[0], columns=parts[0].columns.append([p.columns for p in parts[1:]]), center=center, scale=scale
         )
 
+    @property
+    def needed(self) -> pd.MultiIndex:
+        """The columns that are read."""
+        return self.columns if self.context is None else self.context.union(self.columns, sort=False)
+
     def take(self, kept: np.ndarray) -> Self:
         return replace(self, columns=self.columns[kept], center=self.center[kept], scale=self.scale[kept])
 
@@ -83,32 +91,47 @@ class Predictor:
     inputs: Inputs
     head: Head
     cutoffs: np.ndarray  # between the low, intermediate and high risk groups
-    horizon_years: float | None = None  # set where the risk is itself the probability of an event by then
+    horizon_years: float | None = None  # set where the risk is itself the probability of a poor label at that time
     barred: np.ndarray | None = None  # fingerprints of the patients that a prior learnt from
+    odds: float | None = 1.0  # turns the odds of a poor label into those of an event; format 1 did not record it
+
+    def for_cohort(self, y: np.ndarray) -> Self:
+        """With the `odds` of the patients that it was trained on."""
+        return self if self.horizon_years is None else replace(self, odds=label_odds(y, self.horizon_years))
 
     def groups(self, risk: np.ndarray) -> np.ndarray:
         return risk_groups(risk, self.cutoffs)
 
+    def unmeasured(self, X: pd.DataFrame) -> np.ndarray:
+        """Which inputs no patient in X has. An omics value that is the same in a whole cohort was not measured."""
+        values = aligned(X, self.inputs.columns)
+        lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+        layers = self.inputs.columns.get_level_values(0)
+        can_be_flat = layers.isin([CLINICAL, "mutation", "cna"]) | (len(X) < _LEAST_TO_VARY)
+        return np.asarray(np.isnan(lowest) | ((lowest == highest) & ~can_be_flat))
+
     def missing(self, X: pd.DataFrame) -> pd.DataFrame:
-        """The features that no patient in X has, with each one's share of its layer in the model."""
+        """The unmeasured features, with each one's share of its layer in the model."""
         columns = self.inputs.columns
         features = columns.to_frame(index=False, name=["layer", "gene"])
         weight = pd.Series(np.abs(self.head.weights) if isinstance(self.head, Linear) else np.ones(len(columns)))
         features["share"] = weight / weight.groupby(features["layer"]).transform("sum")
-        absent = np.flatnonzero(X.columns.get_indexer(columns) < 0)
-        return features.iloc[absent[np.isnan(aligned(X, columns[absent])).all(axis=0)]]
+        return features[self.unmeasured(X)]
+
+    def must_cover(self, X: pd.DataFrame) -> list[str]:
+        """The model's first layer, and those others that X has. They may be absent whole, as in training."""
+        used = [layer for layer in (*OMICS, CLINICAL) if layer in self.inputs.columns.unique(0)]
+        return used[:1] + [layer for layer in used[1:] if layer != CLINICAL and layer in layers_of(X)]
 
     def check(self, X: pd.DataFrame) -> None:
-        """Refuse a prior's own patients, and too many missing genes.
-
-        Other layers may be absent as a whole, as they are for some training patients; the first may not.
-        """
-        refuse_known(X, self.barred)
-        given, used = layers_of(X), self.inputs.columns.unique(0)
-        first = next(layer for layer in (*OMICS, CLINICAL) if layer in used)
+        """Refuse too many missing genes, for want of the training study's covariation that a `Model` has."""
         for layer, lacking in self.missing(X).groupby("layer"):
             share = lacking["share"].sum()
-            if share > MAX_MISSING and (layer == first or (layer != CLINICAL and layer in given)):
+            if share <= MAX_MISSING or layer not in self.must_cover(X):
+                continue
+            # Patients who lack a layer of their own study, or the genes outside their panel, are still scored.
+            present = pd.MultiIndex.from_frame(lacking[["layer", "gene"]]).isin(X.columns).all()
+            if not (present and (layer == "mutation" or not measured(layer_of(X, layer)).any())):
                 raise NetprogError(
                     f"The study lacks {len(lacking)} of the model's {layer} features ({examples(lacking['gene'])}), "
                     f"{share:.0%} of that layer's part in it, and the limit is {MAX_MISSING:.0%}: check the gene "
@@ -116,9 +139,19 @@ class Predictor:
                 )
 
     def risk(self, X: pd.DataFrame) -> np.ndarray:
-        self.check(X)
+        refuse_known(X, self.barred)
         blocks = [X.iloc[first : first + _PATIENTS_AT_ONCE] for first in range(0, len(X), _PATIENTS_AT_ONCE)]
         return np.concatenate([self.head.risk(self.inputs(block)) for block in blocks])
+
+    def recalibrated(self, y: np.ndarray, risk: np.ndarray) -> Self:
+        """With these patients' baseline risk. The risks, and so the order of patients, stay as they are."""
+        if isinstance(self.head, Linear):
+            return replace(self, head=cox_head(self.head.weights, y, risk))
+        if self.horizon_years is None or not is_followed(y, self.horizon_years):
+            return self
+        share = event_share(y, self.horizon_years)
+        factors = np.exp(np.linspace(-7, 7, 1401))
+        return replace(self, odds=float(min(factors, key=lambda odds: abs(times_odds(risk, odds).mean() - share))))
 
     def survival(self, risk: np.ndarray, years: list[float]) -> pd.DataFrame:
         """The chance of no event by each of these times that the model can speak for."""
@@ -129,4 +162,4 @@ class Predictor:
         """The chance of an event within `years`, where the model gives one."""
         if isinstance(self.head, Linear):
             return 1 - self.head.survival(risk, years * DAYS_PER_YEAR)
-        return risk if years == self.horizon_years else None
+        return times_odds(risk, self.odds) if years == self.horizon_years and self.odds else None

@@ -15,10 +15,14 @@ from netprog.pipelines.network_reconstruction import pipeline as network_reconst
 from netprog.pipelines.prediction import pipeline as prediction
 from netprog.pipelines.preprocessing import pipeline as preprocessing
 from netprog.pipelines.reporting import pipeline as reporting
+from netprog.pipelines.validation import pipeline as validation
 
 
-def create_pipelines(methods: Sequence[str]) -> dict[str, Pipeline]:
-    """A named pipeline includes what it needs from earlier stages; `--tags` runs a stage alone."""
+def create_pipelines(methods: Sequence[str], validates: bool = False, has_stored: bool = False) -> dict[str, Pipeline]:
+    """A named pipeline includes what it needs from earlier stages; `--tags` runs a stage alone.
+
+    `validates` says that other cohorts are named, and `has_stored` that models or signatures are.
+    """
     intake = _stages(ingestion=ingestion.create_pipeline(), preprocessing=preprocessing.create_pipeline())
     # These hold the papers' steps. They run as far as a listed method needs them, or when asked for by name.
     papers = _stages(
@@ -28,16 +32,20 @@ def create_pipelines(methods: Sequence[str]) -> dict[str, Pipeline]:
     )
     results = _stages(
         modelling=modelling.create_pipeline(methods, Pipeline(papers.values()).all_outputs()),
-        evaluation=evaluation.create_pipeline(),
+        evaluation=evaluation.create_pipeline(methods),
         enrichment=enrichment.create_pipeline(methods),
     )
-    wanted = Pipeline((intake | results).values()).all_outputs()
-    analysis = Pipeline((intake | papers | results).values()).to_outputs(*wanted)
+    judging = _stages(validation=validation.create_pipeline(methods))
+    wanted = Pipeline((intake | results | (judging if validates else {})).values()).all_outputs()
+    analysis = Pipeline((intake | papers | results | judging).values()).to_outputs(*wanted)
     report = _stages(reporting=reporting.create_pipeline(methods, analysis.all_outputs()))
 
-    stages = intake | papers | results | report
+    stages = intake | papers | results | judging | report
     everything = Pipeline(stages.values())
     named = {name: everything.to_outputs(*stage.all_outputs()) for name, stage in stages.items()}
+    if has_stored:
+        named |= _stages(validation=validation.create_pipeline(None))
+    named["validation"] += _stages(validation=validation.create_page())["validation"]
     default = _Default([analysis, *report.values()], everything)
     return {"__default__": default, **named, **_stages(prediction=prediction.create_pipeline())}
 

@@ -50,6 +50,10 @@ def is_fallible(node: Node) -> bool:
     return any(name.startswith("params:method_name.") for name in node.inputs)
 
 
+def lists_signatures(methods: Iterable[str]) -> bool:
+    return any(method not in METHODS for method in methods)
+
+
 def method_inputs(method: str, own: Iterable[str], **datasets: str) -> dict[str, str]:
     """A node's inputs: the study, the method's name, the run's settings, `own` parameters and further datasets.
 

@@ -18,14 +18,17 @@ from netprog.project.parameters import complete
 from netprog.reading.files import source_name
 from netprog.report.sections import SECTIONS
 
-_INPUTS = ("study", "cancer", "reference", "prior", "model", "downloads", "intake")
+_INPUTS = ("study", "cancer", "reference", "prior", "model", "validate", "signatures", "downloads", "intake")
 
 
 class ConfigLoader(OmegaConfigLoader):
     def __getitem__(self, key: str) -> Any:
         if key == "parameters":
             # A node that serves every method, or every section of the report, is told by name which one it is for.
-            names = {"method_name": list(METHODS), "section_name": list(SECTIONS)}
+            names = {
+                "method_name": [*METHODS, *self.parameters["evaluation"]["methods"]],
+                "section_name": list(SECTIONS),
+            }
             return self.parameters | {kind: dict(zip(known, known)) for kind, known in names.items()}
         if key == "credentials":
             return {"storage": {}} | self._local("credentials")
@@ -65,6 +68,8 @@ def place_of_runs(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments of `Runs`."""
     storage, study = parameters["storage"], parameters["study"]
     cohort = parameters["cohort"] or (parameters["cancer"] or "").lower() or (study and source_name(study))
+    if parameters["validate"] and (parameters["model"] or parameters["signatures"]):
+        cohort = cohort or "validation"
     return {
         "storage": storage.rstrip("/") if "://" in storage else Path(storage).expanduser().absolute().as_posix(),
         "cohort": cohort or "simulated",
@@ -77,4 +82,6 @@ class Context(KedroContext):
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
-        pipelines.update(create_pipelines(self.config_loader["parameters"]["evaluation"]["methods"]))
+        given = self.config_loader["parameters"]
+        has_stored = bool(given["model"] or given["signatures"])
+        pipelines.update(create_pipelines(given["evaluation"]["methods"], bool(given["validate"]), has_stored))

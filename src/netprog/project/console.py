@@ -29,6 +29,23 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--cancer", help="a TCGA code such as paad: sets the horizon, and is downloaded without --study")
     run.add_argument("--pipeline", "--pipelines", help="stop after this stage, such as gves")
     run.add_argument("--tags", help="run this stage alone, from stored intermediates")
+    run.add_argument("--validate", action="append", metavar="STUDY", help="another cohort to validate on; may repeat")
+
+    validate = commands.add_parser("validate", help="judge stored models and published signatures on other cohorts")
+    validate.add_argument("--model", action="append", help="one of a run's model_*.npz files; may repeat")
+    validate.add_argument(
+        "--study", action="append", required=True, dest="validate", metavar="STUDY", help="as for run; may repeat"
+    )
+    validate.add_argument("--train", dest="study", help="the study from which signatures without weights get them")
+    validate.add_argument("--reference", help="a folder with HGNC's table (default: the first model's gene names)")
+    for command in (run, validate):
+        command.add_argument(
+            "--signature",
+            action="append",
+            dest="signatures",
+            metavar="FILE",
+            help="genes, with weights, directions or neither; or proliferation, cin70, cin25 or ggi; may repeat",
+        )
 
     predict = commands.add_parser("predict", help="apply a stored model to new patients")
     predict.add_argument("--model", required=True, help="one of a run's model_*.npz files")
@@ -37,9 +54,9 @@ def _parser() -> argparse.ArgumentParser:
         "--harmonise", action="store_true", help="move a cohort from another platform onto the model's scale"
     )
 
-    for command in (run, predict):
+    for command in (run, validate, predict):
         command.add_argument("--out", default="netprog-results", help="a folder or URL (default: %(default)s)")
-    for command in (check, run, predict):
+    for command in (check, run, validate, predict):
         command.add_argument("--config", type=Path, help="a YAML file of parameters")
         command.add_argument(
             "--params", action="append", default=[], metavar="NAME=VALUE,...", help="further parameters"
@@ -67,7 +84,9 @@ def _parameters(arguments: argparse.Namespace) -> dict[str, Any]:
     if wrong := [pair for pair in pairs if "=" not in pair]:
         raise NetprogError(f"--params takes name=value, with lists as a+b, and {wrong[0]!r} is not that.")
     named = {
-        name: value for name in ("study", "reference", "cancer", "model") if (value := getattr(arguments, name, None))
+        name: value
+        for name in ("study", "reference", "cancer", "model", "validate", "signatures")
+        if (value := getattr(arguments, name, None))
     }
     named |= {"prediction": {"harmonise": True}} if getattr(arguments, "harmonise", False) else {}
     try:
@@ -102,7 +121,10 @@ def _run(arguments: argparse.Namespace) -> None:
     settings.set("DISABLE_HOOKS_FOR_PLUGINS", (*settings.DISABLE_HOOKS_FOR_PLUGINS, "kedro-viz"))
     parameters, conf = _parameters(arguments), conf_folder()
     cancer = str(parameters.get("cancer") or "").lower().removeprefix("tcga-")
-    name, tags = ("prediction", None) if arguments.command == "predict" else (arguments.pipeline, arguments.tags)
+    if arguments.command == "validate" and not (parameters.get("model") or parameters.get("signatures")):
+        raise NetprogError("There is nothing to judge: give --model or --signature.")
+    name = {"predict": "prediction", "validate": "validation"}.get(arguments.command) or arguments.pipeline
+    tags = getattr(arguments, "tags", None)
     for stage in {name, tags} - {None, *pipelines}:
         raise NetprogError(f"There is no stage {stage!r}: choose from {', '.join(list(pipelines)[1:])}.")
     env = cancer if cancer and (conf / cancer).is_dir() else "base"

@@ -52,7 +52,9 @@ class RunHooks:
         self._runs = next(iter(stored.values())).runs
         self._runs.require_writable()
 
-        everything = Pipeline({node for named in pipelines.values() for node in named.nodes})
+        # Where two pipelines make one dataset, the running one's node counts, and then the default one's.
+        ranked = [*reversed(list(pipelines.values())), pipeline]
+        everything = Pipeline({tuple(node.outputs): node for named in ranked for node in named.nodes}.values())
         known = known_inputs(everything.to_outputs(*stored), pipeline, catalog, flattened(self._parameters))
         # A parameter that an older run did not have was then at its default.
         defaults = flattened(complete({}))
@@ -130,11 +132,13 @@ class RunHooks:
     @hook_impl
     def after_pipeline_run(self, pipeline: Pipeline, catalog: CatalogProtocol) -> None:
         reason = _why_every_method_failed(pipeline, self._record["failed"])
+        if "validation" in self._record["made"] and "report" not in self._record["made"]:
+            reason = reason or "Nothing could be judged." * (not catalog.load("validation_cohorts")["patients"].any())
         self._write_record(f"failed: {reason}" if reason else "finished")
         made, folder = self._record["made"], self._runs.url(self._record["version"])
-        for name in {"headline", "prediction_summary"} & made.keys():
+        for name in (name for name in ("headline", "prediction_summary", "validation_summary") if name in made):
             print(f"\n{catalog.load(name)}")
-        print(f"\nReport: {folder}/report.html" if "report" in made else f"\nResults: {folder}")
+        print(f"\nReport: {folder}/report.html" if "report.html" in made.values() else f"\nResults: {folder}")
         if reason:
             raise NetprogError(reason)
 

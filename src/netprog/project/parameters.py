@@ -9,12 +9,16 @@ import yaml
 from pydantic import BaseModel, Field, PositiveInt, model_validator
 
 from netprog.biology.enrichment import Enrichment
+from netprog.core.errors import NetprogError
+from netprog.core.ids import slug
 from netprog.core.outcome import DEFAULT_HORIZON
 from netprog.core.parameters import Listed, Section, as_setting, explained, sections, validated
-from netprog.evaluation.settings import Evaluation
+from netprog.evaluation.settings import Evaluation, require_among
 from netprog.methods.declare import DEVICE, HORIZON, SEED
 from netprog.methods.registry import METHOD_SECTIONS, METHODS
+from netprog.models.signature import SHIPPED, signature_name
 from netprog.pipelines.prediction.nodes import PredictionOptions
+from netprog.pipelines.validation.nodes import ValidationOptions
 from netprog.reading.features import Features
 from netprog.reading.options import IntakeOptions, NetworkOptions
 from netprog.reading.sources.download import Downloads
@@ -44,7 +48,11 @@ class Run(Section):
         None, description="A folder with the network and gene tables; by default they are downloaded."
     )
     prior: Annotated[list[str], Listed] = Field([], description="Other studies, or one stored prior.npz.")
-    model: str | None = Field(None, description="A stored model, for the prediction pipeline.")
+    model: str | list[str] | None = Field(None, description="A stored model for prediction, or several for validation.")
+    cohorts: Annotated[list[str], Listed] = Field([], alias="validate", description="Other studies, to validate on.")
+    signatures: Annotated[list[str], Listed] = Field(
+        [], description=f"Published signatures to judge: files of genes, or {', '.join(SHIPPED)}."
+    )
     storage: str = Field("data", description="The folder or URL under which runs are stored.")
     cohort: FolderName | None = Field(
         None, description="The subfolder of storage; by default the cancer or the study's name."
@@ -64,11 +72,17 @@ class Run(Section):
     evaluation: Evaluation = Evaluation()
     enrichment: Enrichment = Enrichment()
     prediction: PredictionOptions = PredictionOptions()
+    validation: ValidationOptions = ValidationOptions()
 
     @model_validator(mode="after")
     def _go_together(self) -> Self:
         for name in METHOD_SECTIONS:
             METHODS[name].estimator.check_together(dict(getattr(self, name)))
+        published = [slug(signature_name(source)) for source in self.signatures]
+        try:
+            require_among(self.evaluation.methods, [*METHODS, *dict.fromkeys([*SHIPPED, *published])])
+        except ValueError as error:
+            raise NetprogError(f"The parameter `evaluation.methods` is wrong: {error}.") from None
         return self
 
 
@@ -77,7 +91,12 @@ Parameters = sections("Parameters", METHOD_SECTIONS, base=Run)
 
 def complete(given: Mapping[str, object]) -> dict[str, Any]:
     """Every parameter: those given, checked, and the defaults of the rest."""
-    parameters = validated(Parameters, given).model_dump(mode="json")
+    checked = validated(Parameters, given)
+    parameters = checked.model_dump(mode="json", by_alias=True)
+    # A stored model knows its endpoint and its horizon, so only those that the user chose go before them.
+    if "endpoint" in dict(checked)["intake"].model_fields_set:
+        parameters["prediction"]["endpoint"] = parameters["prediction"]["endpoint"] or parameters["intake"]["endpoint"]
+    parameters["validation"]["horizon_years"] = parameters["validation"]["horizon_years"] or parameters["horizon_years"]
     if (
         not parameters["cancer"]
         and (code := tcga_code(parameters["study"] or ""))
@@ -98,5 +117,6 @@ def as_yaml(section: BaseModel | None = None, indent: str = "") -> str:
             lines += [f"{indent}{name}:", as_yaml(value, indent + "  ")]
         else:
             default = yaml.safe_dump([value], default_flow_style=True, width=math.inf).strip()[1:-1]
-            lines.append(f"{indent}{name}: {default}  # {explained(type(section).model_fields[name])}")
+            declared = type(section).model_fields[name]
+            lines.append(f"{indent}{declared.alias or name}: {default}  # {explained(declared)}")
     return "\n".join(lines)

@@ -10,7 +10,7 @@ from netprog.core.ids import id_key, is_barcode, patient_name, slug
 from netprog.reading import synonyms
 from netprog.reading.cells import NUMBER, by_value
 from netprog.reading.column_names import is_clinical
-from netprog.reading.covariates import read_covariates
+from netprog.reading.covariates import read_covariates, those_at_hand
 from netprog.reading.intake import Intake
 from netprog.reading.options import IntakeOptions
 from netprog.reading.outcomes import read_outcomes
@@ -53,7 +53,8 @@ def interpret_clinical(
             sheet = _joined(sheet, latest.astype("str").to_frame(column))
 
     outcomes = read_outcomes(sheet, options, required)
-    covariates = read_covariates(sheet, options.covariates, outcomes.columns if outcomes else [], intake)
+    wanted = options.covariates if required else those_at_hand(sheet, options.covariates)
+    covariates = read_covariates(sheet, wanted, outcomes.columns if outcomes else [], intake)
     if outcomes is None:
         return Clinical(patients, types, covariates)
     intake.note(sheet.path.name, "outcome", [outcomes.endpoint], "read", outcomes.description)

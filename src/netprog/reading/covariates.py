@@ -45,6 +45,11 @@ def read_covariates(sheet: Sheet, names: list[str] | None, outcome_columns: list
     return pd.DataFrame(values, index=sheet.rows.index).groupby(level=0).first().dropna(axis=1, how="all")
 
 
+def those_at_hand(sheet: Sheet, names: list[str] | None) -> list[str] | None:
+    """New patients may lack a covariate: the model says what it did without."""
+    return names and [name for name in names if slug(name) in synonyms.COVARIATES or sheet.find([slug(name)])]
+
+
 def _columns_for(sheet: Sheet, name: str) -> list[str]:
     held = [column for column in sheet.rows.columns if sheet.rows[column].notna().any()]
     found = [column for pattern in synonyms.COVARIATES[name] for column in held if re.fullmatch(pattern, slug(column))]

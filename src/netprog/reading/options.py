@@ -7,11 +7,11 @@ from pydantic import Field
 from netprog.core.parameters import Listed, Section, as_text
 from netprog.reading.scales import Scale
 
+Endpoint = Annotated[Literal["OS", "DSS", "PFI", "DFI", "RFS", "DFS", "DMFS"], as_text("upper")]
+
 
 class IntakeOptions(Section):
-    endpoint: Annotated[Literal["OS", "DSS", "PFI", "DFI", "RFS", "DFS", "DMFS"], as_text("upper")] = Field(
-        "OS", description="The outcome to predict."
-    )
+    endpoint: Endpoint = Field("OS", description="The outcome to predict.")
     time_unit: Annotated[Literal["days", "weeks", "months", "years"] | None, as_text("lower")] = Field(
         None, description="The unit of time, where the column's name states none."
     )

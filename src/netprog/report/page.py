@@ -39,12 +39,12 @@ def render_part(
     return Part(html, title, {name: json.loads(drawn.to_json()) for name, drawn in figures.items()})
 
 
-def render_page(study: str, headline: str, parts: Sequence[Part]) -> str:
+def render_page(study: str, about: str, headline: str, parts: Sequence[Part]) -> str:
     data: dict[str, object] = {"figures": {name: drawn for part in parts for name, drawn in part.figures.items()}}
     for part in parts:
         data |= part.data
     page = _templates().get_template("report.html")
-    return page.render(study=study, headline=headline, parts=parts, data=data, plotly=get_plotlyjs())
+    return page.render(study=study, about=about, headline=headline, parts=parts, data=data, plotly=get_plotlyjs())
 
 
 @cache

@@ -5,9 +5,10 @@ import pandas as pd
 import plotly.graph_objects as go
 from sklearn.metrics import roc_curve
 
-from netprog.core.outcome import UNLABELLED
+from netprog.core.outcome import DAYS_PER_YEAR, UNLABELLED
 from netprog.methods.registry import label
-from netprog.report.style import BLUE, GUIDE, ORANGE, figure, method_lines
+from netprog.models.predictor import RISK_GROUPS
+from netprog.report.style import BLUE, GREY, GUIDE, ORANGE, VERMILION, figure, method_lines
 
 METRIC_NAMES = {
     "c_index": "Harrell's C", "c_uno": "Uno's C", "auc": "AUC", "auc_ipcw": "Weighted AUC", "brier": "Brier score"
@@ -32,7 +33,7 @@ def comparison(metrics: pd.DataFrame) -> go.Figure:
     return drawn.update_layout(scattermode="group", scattergap=0.4, yaxis_autorange="reversed", xaxis_range=span)
 
 
-def _unit_square(x: str, y: str) -> go.Figure:
+def unit_square(x: str, y: str) -> go.Figure:
     drawn = figure(
         x, y, 440, xaxis_range=[0, 1], yaxis_range=[0, 1.01], yaxis_scaleanchor="x", xaxis_constrain="domain"
     )
@@ -41,7 +42,7 @@ def _unit_square(x: str, y: str) -> go.Figure:
 
 def roc(predictions: pd.DataFrame, labels: pd.DataFrame) -> go.Figure:
     """The mean of the folds' curves, as the AUC is the mean of their areas."""
-    drawn, grid = _unit_square("False positive rate", "True positive rate"), np.linspace(0, 1, 51)
+    drawn, grid = unit_square("False positive rate", "True positive rate"), np.linspace(0, 1, 51)
     table = predictions.merge(labels[labels["label"] != UNLABELLED])
     for method, look in method_lines(predictions["method"]).items():
         folds = table[table["method"] == method].groupby(["repeat", "fold"])
@@ -51,8 +52,30 @@ def roc(predictions: pd.DataFrame, labels: pd.DataFrame) -> go.Figure:
 
 
 def calibration(table: pd.DataFrame) -> go.Figure:
-    drawn = _unit_square("Predicted risk by the horizon", "Observed risk (Kaplan-Meier)")
+    drawn = unit_square("Predicted risk by the horizon", "Observed risk (Kaplan-Meier)")
     for method, look in method_lines(table["method"]).items():
         own = table[table["method"] == method]
         drawn.add_scatter(x=own["predicted"], y=own["observed"], mode="lines+markers", **look)
+    return drawn
+
+
+def survival_curves(curves: pd.DataFrame) -> go.Figure:
+    """One method's Kaplan-Meier curves, above the numbers at risk."""
+    last = curves["days"].max() / DAYS_PER_YEAR
+    step = next((step for step in (0.1, 0.25, 0.5, 1, 2, 5) if last / step < 9), 10)
+    ticks = np.arange(0, last, step)
+    drawn = figure("Years", "Event-free share", 480, yaxis={"domain": [0.27, 1], "range": [0, 1.02]})
+    drawn.update_layout(
+        xaxis={"tickvals": ticks, "range": [-0.04 * last, last], "anchor": "y2"},
+        yaxis2={"domain": [0, 0.19], "title": "At risk", "showgrid": False, "ticks": "", "range": [2.6, -0.6]},
+    )
+    for group, colour in zip(RISK_GROUPS, (BLUE, GREY, VERMILION)):
+        if len(own := curves[curves["risk_group"] == group]):
+            years = own["days"].to_numpy() / DAYS_PER_YEAR
+            drawn.add_scatter(
+                x=years, y=own["survival"], mode="lines", line={"shape": "hv", "color": colour}, name=group
+            )
+            at_risk = own["at_risk"].to_numpy()[np.searchsorted(years, ticks, side="right") - 1]
+            look = {"mode": "text", "textfont_color": colour, "showlegend": False, "hoverinfo": "skip"}
+            drawn.add_scatter(x=ticks, y=[group] * len(ticks), text=at_risk.astype(str), yaxis="y2", **look)
     return drawn

@@ -32,15 +32,27 @@ def curve_table(event: np.ndarray, time: np.ndarray, steps: np.ndarray | None = 
     return pd.DataFrame({"days": days, "survival": kaplan_meier(event, time)(days), "at_risk": at_risk})
 
 
-def log_rank(event: np.ndarray, time: np.ndarray, high: np.ndarray) -> float:
-    """The two-sided p-value."""
+def log_rank(event: np.ndarray, time: np.ndarray, groups: np.ndarray) -> float:
+    """The p-value of all groups having one survival curve."""
     _, at = np.unique(time, return_inverse=True)
-    deaths = np.bincount(at, event)
-    at_risk = np.cumsum(np.bincount(at)[::-1])[::-1]
-    high_share = np.cumsum(np.bincount(at, high)[::-1])[::-1] / at_risk
-    excess = event[high].sum() - deaths @ high_share
-    variance = (deaths * high_share * (1 - high_share) * (at_risk - deaths) / np.maximum(at_risk - 1, 1)).sum()
-    return float(chdtrc(1, excess**2 / variance)) if variance else np.nan
+    members = np.unique(groups)[1:, None] == groups  # the first group follows from the others
+    if not len(members):
+        return np.nan
+    deaths, at_risk = np.bincount(at, event), np.cumsum(np.bincount(at)[::-1])[::-1]
+    shares = np.array([np.cumsum(np.bincount(at, own)[::-1])[::-1] for own in members]) / at_risk
+    excess = members @ event.astype(float) - shares @ deaths
+    weighted = shares * deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1)
+    variance = np.diag(weighted.sum(axis=1)) - weighted @ shares.T
+    freedom = np.linalg.matrix_rank(variance)
+    return float(chdtrc(freedom, excess @ np.linalg.pinv(variance) @ excess)) if freedom else np.nan
+
+
+def greenwood_error(event: np.ndarray, time: np.ndarray, days: float) -> float:
+    """The standard error of the Kaplan-Meier estimate at that time."""
+    times, at = np.unique(time, return_inverse=True)
+    deaths, at_risk = np.bincount(at, event), np.cumsum(np.bincount(at)[::-1])[::-1]
+    terms = deaths / (at_risk * np.maximum(at_risk - deaths, 1))
+    return float(kaplan_meier(event, time)(np.array(days)) * np.sqrt(terms[times <= days].sum()))
 
 
 def group_curves(y: np.ndarray, groups: np.ndarray) -> pd.DataFrame:

@@ -7,12 +7,16 @@ import pandas as pd
 from scipy import stats
 
 
+def estimable(terms: pd.DataFrame) -> pd.DataFrame:
+    """A covariate that a handful of patients alone differ in has no finite estimate."""
+    return terms.loc[:, [(column != column.median()).sum() >= 5 for _, column in terms.items()]].astype(float)
+
+
 def cox_table(terms: pd.DataFrame, outcomes: pd.DataFrame) -> pd.DataFrame:
     """Hazard ratios, with Grambsch and Therneau's test of proportional hazards against the rank of time."""
     from statsmodels.duration.hazard_regression import PHReg
 
-    # A covariate that a handful of patients alone differ in has no finite estimate.
-    terms = terms.loc[:, [(column != column.median()).sum() >= 5 for _, column in terms.items()]].astype(float)
+    terms = estimable(terms)
     event, time = outcomes["event"].to_numpy(), outcomes["time"].to_numpy()
     table = pd.DataFrame({"term": terms.columns, "patients": len(terms)})
     if not 0 < terms.shape[1] < event.sum():

@@ -1,6 +1,7 @@
-"""The two file formats that kedro-datasets does not have as they are needed."""
+"""The file formats that kedro-datasets does not have as they are needed."""
 
 import re
+from pathlib import PurePosixPath
 
 import pandas as pd
 from fsspec import url_to_fs
@@ -49,3 +50,25 @@ def _map_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFra
     return table.assign(
         **{name: table[name].map({cell: change(cell) for cell in table[name].unique()}) for name in text}
     )
+
+
+class ArchivesDataset(AbstractDataset[dict[str, object], dict[str, object]]):
+    """A folder of archives, by name."""
+
+    def __init__(self, filepath: str, credentials: dict[str, object]) -> None:
+        self._folder, self._credentials = filepath, credentials
+
+    def _member(self, name: str) -> ArchiveDataset:
+        return ArchiveDataset(f"{self._folder}/{name}.npz", self._credentials)
+
+    def load(self) -> dict[str, object]:
+        system, path = url_to_fs(self._folder, **self._credentials)
+        names = [PurePosixPath(file).stem for file in system.glob(f"{path}/*.npz")]
+        return {name: self._member(name).load() for name in names}
+
+    def save(self, data: dict[str, object]) -> None:
+        for name, value in data.items():
+            self._member(name).save(value)
+
+    def _describe(self) -> dict[str, object]:
+        return {"filepath": self._folder}

@@ -166,6 +166,8 @@ class ModelSource(Source[Model]):
     def _model(self) -> Model:
         if not self.given:
             raise NetprogError("Prediction needs a stored model: set `model` to one of a run's model_*.npz files.")
+        if not isinstance(self.given, str):
+            raise NetprogError("Prediction takes one model: give one, or judge several with `netprog validate`.")
         return load(self.given, Model, self.credentials)
 
     def load(self) -> Model:

@@ -16,7 +16,7 @@ from netprog.core.parameters import parameter
 from netprog.core.study import CLINICAL
 from netprog.methods.base import Method
 from netprog.methods.declare import FEATURES, SEED, estimator
-from netprog.methods.steps.signatures import cox_signature, direction
+from netprog.methods.steps.signatures import cox_signature, direction, with_directions
 from netprog.methods.steps.terms import Term
 from netprog.models.heads import Trees, cox_head
 from netprog.models.predictor import Inputs, Predictor, thirds
@@ -39,11 +39,12 @@ def _design(X: pd.DataFrame, y: np.ndarray, omics: bool = True) -> tuple[Inputs,
 
 
 def _linear(
-    inputs: Inputs, values: np.ndarray, weights: np.ndarray, y: np.ndarray, listed: int | None = None
+    X: pd.DataFrame, y: np.ndarray, inputs: Inputs, values: np.ndarray, weights: np.ndarray, listed: int | None = None
 ) -> tuple[pd.DataFrame, Predictor]:
     order = np.argsort(-np.abs(weights), kind="stable")[: max(np.count_nonzero(weights), 1)]
     inputs, risks, weights = inputs.take(order), values @ weights, weights[order]
-    return cox_signature(inputs, weights)[:listed], Predictor(inputs, cox_head(weights, y, risks), thirds(risks))
+    signature = with_directions(cox_signature(inputs, weights)[:listed], X, y)
+    return signature, Predictor(inputs, cox_head(weights, y, risks), thirds(risks))
 
 
 @estimator
@@ -56,7 +57,7 @@ class ClinicalCox(Method):
         from sksurv.linear_model import CoxPHSurvivalAnalysis
 
         inputs, values, _ = _design(X, y, omics=False)
-        return _linear(inputs, values, CoxPHSurvivalAnalysis(self.penalty).fit(values, y).coef_, y)
+        return _linear(X, y, inputs, values, CoxPHSurvivalAnalysis(self.penalty).fit(values, y).coef_)
 
 
 @estimator
@@ -79,7 +80,7 @@ class RidgeCox(Method):
         spread, axes = np.sqrt(spread[spread > 1e-3]), axes[:, spread > 1e-3]
         model = CoxnetSurvivalAnalysis(l1_ratio=1e-6, alphas=[self.penalty / len(y)]).fit(axes * spread, y)
         weights = shrink * ((axes @ (model.coef_[:, 0] / spread)).astype(np.float32) @ scaled)
-        return _linear(inputs, values, weights.astype(float), y, self.n_features)
+        return _linear(X, y, inputs, values, weights.astype(float), self.n_features)
 
 
 @estimator
@@ -103,7 +104,7 @@ class Coxnet(Method):
         for train, test in folds.split(values, event_and_time(y)[0]):
             scores = [c_index(y[test], risk) for risk in (values[test] @ model.fit(values[train], y[train]).coef_).T]
             merit += np.nan_to_num(np.pad(scores, (0, len(merit) - len(scores)), mode="edge"))
-        return _linear(inputs, values, path[:, merit.argmax()], y)
+        return _linear(X, y, inputs, values, path[:, merit.argmax()])
 
 
 @estimator

@@ -12,6 +12,7 @@ from netprog.methods.base import Method
 from netprog.methods.declare import FEATURES, NETWORK, SEED, estimator
 from netprog.methods.network_cox.distil import distil
 from netprog.methods.network_cox.kernel import PRIOR_EFFECT, terms_of, weigh_terms
+from netprog.methods.steps.signatures import with_directions
 from netprog.methods.steps.terms import Term
 from netprog.models.heads import cox_head
 from netprog.models.predictor import Inputs, Predictor, thirds
@@ -70,14 +71,15 @@ class NetworkCox(Method):
         weights = self._feature_weights(terms, duals, guide, prior_score)
 
         compact = distil(terms, weights, risks, self.n_features)
-        signature = self._with_neighbours(compact.signature)
+        signature = self._with_neighbours(with_directions(compact.signature, X, y))
         self.compact_predictor_ = self._predictor(compact.inputs, compact.coefficients, y, compact.risks)
+        held_out_risks = compact.risks if self.compact else risks.mean(axis=1, where=~fitted_on)
+        self.held_out_risks_ = pd.Series(held_out_risks, X.index)
         if self.compact:
             return signature, self.compact_predictor_
 
         inputs = Inputs.joined([term.inputs for term in terms.values()])
         model_weights = np.concatenate([by_fit[:, 0] for by_fit in weights.values()])
-        held_out_risks = risks.mean(axis=1, where=~fitted_on)
         return signature, self._predictor(inputs, model_weights, y, held_out_risks)
 
     @property

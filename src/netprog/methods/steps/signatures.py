@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from netprog.core.features import aligned, columns_of, z_scores
 from netprog.models.predictor import Inputs
+from netprog.stats.cox import PartialLikelihood
 
 
 def direction(effect: np.ndarray) -> np.ndarray:
@@ -14,6 +16,14 @@ def direction(effect: np.ndarray) -> np.ndarray:
 def cox_signature(inputs: Inputs, coefficients: np.ndarray) -> pd.DataFrame:
     """The risk is the sum of coefficient x (value - mean) / sd, with that z-score held within +/- clip."""
     return inputs.columns.to_frame(index=False, name=["layer", "gene"])[["gene", "layer"]].assign(
-        score=np.abs(coefficients), direction=direction(coefficients), coefficient=coefficients,
+        score=np.abs(coefficients), coefficient=coefficients,
         mean=inputs.center, sd=inputs.scale, clip=inputs.clip,
     )  # fmt: skip
+
+
+def with_directions(signature: pd.DataFrame, X: pd.DataFrame, y: np.ndarray) -> pd.DataFrame:
+    """Each feature's direction on its own. Beside the other features, its coefficient may have the opposite sign."""
+    effects = PartialLikelihood(y, np.zeros(len(y))).gradient @ z_scores(aligned(X, columns_of(signature)))
+    directed = signature.copy()
+    directed.insert(3, "direction", direction(effects))
+    return directed

@@ -12,6 +12,7 @@ from netprog.evaluation.fits import Fit, Plan, Trial, run_plan
 from netprog.evaluation.settings import Evaluation
 from netprog.evaluation.splits import make_splits
 from netprog.models.prior import Prior
+from netprog.models.signature import Signature
 
 
 def split_patients(study: Study, horizon_years: float, folds: int, repeats: int, seed: int) -> pd.DataFrame:
@@ -25,10 +26,11 @@ def prepare_methods(
     seed: int,
     device: str,
     settings: Evaluation,
+    published: Mapping[str, Signature] | None = None,
     **own: Mapping[str, object],
 ) -> Trial:
     context = {"network": study.network, "prior": prior or None, "horizon_years": horizon_years}
-    estimators = settings.estimators(context | {"random_state": seed, "device": device}, own)
+    estimators = settings.estimators(context | {"random_state": seed, "device": device}, own, published or {})
     return Trial(study.X, study.y, horizon_years, estimators)
 
 

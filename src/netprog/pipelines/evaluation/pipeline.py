@@ -1,18 +1,22 @@
 """The wiring of the evaluation stage."""
 
+from collections.abc import Sequence
+
 from kedro.pipeline import Node, Pipeline
 
 from netprog.evaluation.comparison import Comparison
 from netprog.methods.registry import METHOD_SECTIONS
 from netprog.pipelines.evaluation import nodes
+from netprog.pipelines.steps import lists_signatures
 
 
-def create_pipeline() -> Pipeline:
+def create_pipeline(methods: Sequence[str]) -> Pipeline:
     horizon, seed, settings = "params:horizon_years", "params:seed", "params:evaluation"
     splitting = ["study", horizon, f"{settings}.folds", f"{settings}.repeats", seed]
     preparing = {"study": "study", "prior": "prior", "horizon_years": horizon, "seed": seed}
     preparing |= {"device": "params:compute.device", "settings": settings}
     preparing |= {section: f"params:{section}" for section in METHOD_SECTIONS}
+    preparing |= {"published": "published"} if lists_signatures(methods) else {}
     running = ["fit_cache", "params:compute.workers", "params:compute.scheduler"]
     folds, experiments = ["fold_plan", "fold_fits"], ["experiment_plan", "experiment_fits"]
     held_out = ["predictions", "study"]

@@ -1,16 +1,22 @@
 """The functions of the modelling stage."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from netprog.core.errors import NetprogError
 from netprog.core.gene_names import GeneNames
+from netprog.core.ids import slug
 from netprog.core.network import Network
 from netprog.core.study import Study
 from netprog.methods.base import TwoClassMethod
+from netprog.methods.comparators.published import PublishedSignature
 from netprog.methods.network_cox.prior import learn_prior
 from netprog.methods.registry import make_method
+from netprog.models.explain import linear_weights, weightiest_pathways
 from netprog.models.model import Model
 from netprog.models.prior import Prior
+from netprog.models.signature import SHIPPED, Signature, load_signature
 from netprog.pipelines.steps import fallible, set_up
 from netprog.reading.load import study_from
 from netprog.reading.options import IntakeOptions
@@ -32,19 +38,37 @@ def make_prior(cohorts: PriorCohorts | Prior, names: GeneNames, network: Network
         ) from None
 
 
+def name_published(signatures: list[Signature], names: GeneNames) -> dict[str, Signature]:
+    """Under the names by which `evaluation.methods` lists them."""
+    return {slug(own.name): own.named_as(names) for own in [*map(load_signature, SHIPPED), *signatures]}
+
+
 @fallible(outputs=2)
 def fit_method(
-    study: Study, name: str, horizon_years: float, prior: Prior | list[None] | None = None, **settings: object
+    study: Study,
+    name: str,
+    gene_sets: pd.DataFrame,
+    horizon_years: float,
+    prior: Prior | list[None] | None = None,
+    published: dict[str, Signature] | None = None,
+    **settings: object,
 ) -> tuple[pd.DataFrame, Model]:
     context = {"network": study.network, "horizon_years": horizon_years, "prior": prior or None}
-    method = make_method(name, context | settings).fit(study.X, study.y)
-    return method.signature_, Model.of(name, method.predictor_, method.signature_, study, horizon_years)
+    method = PublishedSignature(published[name]) if published else make_method(name, context | settings)
+    model = Model.from_estimator(method.fit(study.X, study.y), study, horizon_years)
+    return method.signature_, _with_pathways(replace(model, method=name), gene_sets)
 
 
 @fallible(outputs=1)
 def train_on_signature(
-    study: Study, labels: pd.DataFrame, name: str, signature: pd.DataFrame, **settings: object
+    study: Study, labels: pd.DataFrame, name: str, gene_sets: pd.DataFrame, signature: pd.DataFrame, **settings: object
 ) -> Model:
     """The last step of a method whose earlier steps have stages of their own."""
     method, cohort = set_up(TwoClassMethod, name, study, labels, settings)
-    return Model.of(name, method.train(cohort, signature), signature, study, method.horizon_years)
+    predictor = method.train(cohort, signature).for_cohort(study.y)
+    return _with_pathways(Model.of(name, predictor, signature, study, method.horizon_years), gene_sets)
+
+
+def _with_pathways(model: Model, gene_sets: pd.DataFrame) -> Model:
+    weights = linear_weights(model.predictor, model.covariation)
+    return replace(model, pathways=weightiest_pathways(model.predictor.inputs.columns, weights, gene_sets))

@@ -6,24 +6,26 @@ from collections.abc import Collection, Sequence
 from kedro.pipeline import Node, Pipeline
 
 from netprog.core.parameters import own_fields
-from netprog.methods.registry import METHODS
+from netprog.methods.registry import METHODS, estimator_of
 from netprog.pipelines.modelling import nodes
-from netprog.pipelines.steps import method_inputs
+from netprog.pipelines.steps import lists_signatures, method_inputs
 
 
 def create_pipeline(methods: Sequence[str], at_hand: Collection[str]) -> Pipeline:
     """`at_hand` names what the earlier stages make."""
     prior_inputs = ["prior_files", "gene_names", "network", "params:intake.endpoint"]
     prior = Node(nodes.make_prior, prior_inputs, "prior", name="learn_prior")
-    return Pipeline([prior, *(_fit(method, at_hand) for method in methods)])
+    published = Node(nodes.name_published, ["signature_files", "gene_names"], "published", name="read_signatures")
+    return Pipeline([prior, *[published] * lists_signatures(methods), *(_fit(method, at_hand) for method in methods)])
 
 
 def _fit(method: str, at_hand: Collection[str]) -> Node:
-    estimator = METHODS[method].estimator
-    own = [declared.name for declared in own_fields(estimator)]
+    estimator = estimator_of(method)
+    own = [declared.name for declared in own_fields(estimator)] if method in METHODS else []
     signature, model = f"signature_{method}", f"model_{method}"
     if signature in at_hand:
-        inputs = method_inputs(method, own, labels="labels", signature=signature)
+        inputs = method_inputs(method, own, labels="labels", gene_sets="gene_sets", signature=signature)
         return Node(nodes.train_on_signature, inputs, model, name=f"fit_{method}")
-    prior = {"prior": "prior"} if "prior" in inspect.signature(estimator).parameters else {}
-    return Node(nodes.fit_method, method_inputs(method, own, **prior), [signature, model], name=f"fit_{method}")
+    datasets = {"gene_sets": "gene_sets"} | ({} if method in METHODS else {"published": "published"})
+    datasets |= {"prior": "prior"} if "prior" in inspect.signature(estimator).parameters else {}
+    return Node(nodes.fit_method, method_inputs(method, own, **datasets), [signature, model], name=f"fit_{method}")

@@ -8,11 +8,15 @@ from pydantic import Field, PositiveFloat
 
 from netprog.core.parameters import Listed, Section
 from netprog.core.study import Study
-from netprog.models.model import SURVIVAL_YEARS, Model, Prediction
+from netprog.models.admission import Admitted, admit
+from netprog.models.explain import contributions, linear_weights
+from netprog.models.model import SURVIVAL_YEARS, Model
+from netprog.models.prediction import Prediction, predict
 from netprog.models.preparation import TAKEN_AS_LOG_IN_FORMAT_1
 from netprog.reading.load import study_from
-from netprog.reading.options import IntakeOptions
+from netprog.reading.options import Endpoint, IntakeOptions
 from netprog.reading.raw import StudyTables
+from netprog.report.prediction import prediction_page
 
 
 class PredictionOptions(Section):
@@ -20,11 +24,17 @@ class PredictionOptions(Section):
     years: Annotated[list[PositiveFloat], Listed] = Field(
         list(SURVIVAL_YEARS), description="When to give the chance of no event."
     )
+    endpoint: Endpoint | None = Field(
+        None, description="What a stored model is judged on; by default intake.endpoint if it is set, or else its own."
+    )
 
 
-def read_new_study(tables: StudyTables, model: Model, options: IntakeOptions) -> tuple[Study, pd.DataFrame]:
-    """The model decides the endpoint, the covariates and the gene names."""
-    own = {"covariates": model.covariates} | ({} if model.endpoint == "label" else {"endpoint": model.endpoint})
+def read_new_study(
+    tables: StudyTables, model: Model, options: IntakeOptions, prediction: PredictionOptions
+) -> tuple[Study, pd.DataFrame]:
+    """The model decides the covariates, the gene names and, unless the user did, the endpoint."""
+    endpoint = prediction.endpoint or model.endpoint
+    own = {"covariates": model.covariates} | ({} if endpoint == "label" else {"endpoint": endpoint})
     read = partial(study_from, tables, model.gene_names, need_outcomes=False)
     study = read(options.model_copy(update=own))
     if (
@@ -37,5 +47,18 @@ def read_new_study(tables: StudyTables, model: Model, options: IntakeOptions) ->
     return study, study.intake
 
 
-def score_patients(model: Model, study: Study, options: PredictionOptions, seed: int) -> Prediction:
-    return model.apply(study, options.harmonise, options.years, seed)
+def admit_patients(model: Model, study: Study, options: PredictionOptions) -> Admitted:
+    return admit(model, study, options.harmonise)
+
+
+def score_patients(model: Model, admitted: Admitted, options: PredictionOptions) -> Prediction:
+    return predict(model, admitted, options.years)
+
+
+def explain_risks(model: Model, admitted: Admitted) -> pd.DataFrame:
+    weights = linear_weights(model.predictor, model.covariation)
+    return contributions(model.predictor, weights, model.pathways, admitted.study.X)
+
+
+def write_prediction_page(study: Study, model: Model, summary: str, *tables: pd.DataFrame) -> str:
+    return prediction_page(study.name, model, summary, *tables)

@@ -54,4 +54,4 @@ def write_section(name: str, **datasets: object) -> Part:
 
 
 def write_report(study: Study, headline: str, *parts: Part) -> str:
-    return render_page(study.name, headline, parts)
+    return render_page(study.name, "prognosis from omics and a gene network", headline, parts)

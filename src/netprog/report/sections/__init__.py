@@ -13,6 +13,7 @@ _ORDER = [
     "intake",
     "comparison",
     "risk_groups",
+    "validation",
     "signatures",
     "stability",
     "training_size",

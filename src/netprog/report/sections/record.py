@@ -7,7 +7,8 @@ import pandas as pd
 from netprog.core.outcome import has_times
 from netprog.core.parameters import flattened
 from netprog.core.study import Study
-from netprog.methods.registry import METHODS
+from netprog.methods.registry import estimator_of
+from netprog.models.signature import SHIPPED
 from netprog.report.page import Part, render_part
 
 _TEMPLATE = """
@@ -20,7 +21,7 @@ The network had {{ study.network.genes | length }} genes and {{ study.network.ad
 {{ methods | map("label") | join("; ") }} {{ "was" if methods | length == 1 else "were" }} evaluated by stratified
 {{ folds }}-fold cross-validation{% if repeats > 1 %}, repeated {{ repeats }} times{% endif %}, with all scaling,
 selection and tuning inside the training folds. Metrics were computed in each fold and averaged, with 95% intervals from
-the corrected resampled t statistic (Nadeau and Bengio, Machine Learning, 2003).
+each patient's influence on the metric (after LeDell and others, 2015), widened for the overlap of the folds.
 {% if record.inputs.get("prior") %}Methods that take a prior had one, learnt from other cohorts and smoothed on the
 network.{% endif %}
 Signatures were then derived from all patients. Over-representation was tested against the measured genes, by the
@@ -43,7 +44,7 @@ def write(
 ) -> Part:
     parameters, methods = run_record["parameters"], metrics["method"].unique().tolist()
     settings = [(name, str(value)) for name, value in flattened(parameters).items()]
-    papers = (METHODS[method.removesuffix("_tuned")].estimator.paper for method in methods)
+    papers = (SHIPPED.get(method) or estimator_of(method.removesuffix("_tuned")).paper for method in methods)
     return render_part(
         _TEMPLATE,
         "How this was made",

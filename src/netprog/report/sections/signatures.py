@@ -7,7 +7,7 @@ import pandas as pd
 from netprog.core.features import columns_of, is_gene
 from netprog.core.outcome import DAYS_PER_YEAR, has_times
 from netprog.core.study import Study
-from netprog.methods.registry import METHODS
+from netprog.methods.registry import estimator_of
 from netprog.report.headline import leading_method
 from netprog.report.networks import heat_map, network_figure, subnetwork
 from netprog.report.page import Part, render_part
@@ -76,7 +76,7 @@ def write(
         lead=leading_method(metrics),
         validated=set(metrics["method"][metrics["status"] == "ok"]),
         timed=has_times(study.y),
-        about={method: METHODS[method].estimator.about_signature for method in tables},
+        about={method: estimator_of(method).about_signature for method in tables},
     )
     return replace(part, data={"curves": _curves(gene_curves)})
 

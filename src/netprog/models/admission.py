@@ -1,0 +1,132 @@
+"""Checking a new study against a model's training study, and putting its values as the model takes them."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from netprog.core.errors import NetprogError, examples
+from netprog.core.features import DERIVED, layers_of
+from netprog.core.gene_names import GeneNames
+from netprog.core.study import CLINICAL, Study
+from netprog.models.covariates import checked_covariates, lacking_covariates
+from netprog.models.coverage import LEAST_COVERAGE
+from netprog.models.harmonise import OtherScaleError, learn_platform, moved, require_scale
+from netprog.models.predictor import Inputs
+from netprog.models.preparation import on_the_same_genes, prepared_alike, require_known_mutations
+from netprog.models.trained import Trained
+from netprog.models.training_patients import telling_fingerprints
+from netprog.reading.genes import current_symbols
+from netprog.reading.intake import Intake
+
+
+@dataclass(frozen=True, eq=False)
+class Admitted:
+    study: Study  # on the model's scale
+    in_training: np.ndarray
+    coverage: dict[str, float]  # by layer
+    platform: pd.DataFrame | None  # the study's own means and sds, if it was harmonised
+    notes: list[str]
+
+
+def admit(model: Trained, study: Study, harmonise: bool, or_harmonise: bool = False) -> Admitted:
+    """`or_harmonise` does so only if the values are on another scale, which is otherwise refused."""
+    inputs = model.predictor.inputs
+    study = replace(study, X=renamed(study.X, model.gene_names))
+    in_training = recognise_training_patients(model, study.X)
+    require_known_mutations(study, inputs.columns, model.features)
+    study = on_the_same_genes(study, model.preparation, inputs.columns)
+    unmeasured = model.predictor.unmeasured(study.X)
+    coverage = _require_coverage(model, study, unmeasured)
+    X, notes = checked_covariates(_without(study.X, inputs.columns[unmeasured]), inputs, model.features)
+    notes += _what_is_lacking(inputs, unmeasured, X, coverage)
+    study, training = replace(study, X=X), _training_moments(model)
+    if not harmonise:
+        with suppress(*[OtherScaleError] * or_harmonise):
+            return Admitted(_as_it_is(model, study, training), in_training, coverage, None, notes)
+    platform = learn_platform(study, training)
+    if layers := " and ".join(platform.index.unique(0)):
+        notes.insert(0, f"Harmonised {layers}: each gene was given the training study's mean and standard deviation.")
+    return Admitted(replace(study, X=moved(X, platform, training)), in_training, coverage, platform, notes)
+
+
+def _as_it_is(model: Trained, study: Study, training: pd.DataFrame) -> Study:
+    """For a study on the scale of training, or of the platform that the model was adapted to."""
+    expected = training if model.platform is None else model.platform
+    study = prepared_alike(study, model.preparation, model.mrna_scale, expected)
+    require_scale(study, expected, model.mrna_scale)
+    return study if model.platform is None else replace(study, X=moved(study.X, model.platform, training))
+
+
+def renamed(X: pd.DataFrame, names: GeneNames) -> pd.DataFrame:
+    """With its genes called as `names` calls them. A gene that has its current name already goes first."""
+    given, layers = X.columns.get_level_values(1), X.columns.get_level_values(0)
+    distinct = given[layers != CLINICAL].unique().tolist()
+    symbols = current_symbols(distinct, names, "", Intake())
+    changes = {
+        name: symbol for name, symbol in zip(distinct, symbols) if symbol and symbol != name and names.knows(symbol)
+    }
+    if not changes:
+        return X
+    current = [
+        name if layer == CLINICAL else changes.get(name, name) for layer, name in zip(layers.tolist(), given.tolist())
+    ]
+    columns = pd.MultiIndex.from_arrays([layers, current], names=X.columns.names)
+    taken = (given != current) & (columns.isin(X.columns) | columns.duplicated())
+    final = pd.MultiIndex.from_arrays([layers, np.where(taken, given, current)], names=X.columns.names)
+    return X.set_axis(final, axis=1)
+
+
+def recognise_training_patients(model: Trained, X: pd.DataFrame) -> np.ndarray:
+    known = np.isin(telling_fingerprints(X), model.trained_on).any(axis=1)
+    return np.asarray(known | model.sketches.recognise(X) if model.sketches else known)
+
+
+def _without(X: pd.DataFrame, unmeasured: pd.MultiIndex) -> pd.DataFrame:
+    """Genes that are only a constant, such as a platform's placeholder, are then taken at their training mean."""
+    at = X.columns.get_indexer(unmeasured[~unmeasured.get_level_values(0).isin([CLINICAL, "mutation"])])
+    return X.drop(columns=X.columns[at[at >= 0]]) if (at >= 0).any() else X
+
+
+def _require_coverage(model: Trained, study: Study, unmeasured: np.ndarray) -> dict[str, float]:
+    if model.covariation is None:
+        model.predictor.check(study.X)
+        return {}
+    columns, coverage = model.predictor.inputs.columns, {}
+    for layer in model.predictor.must_cover(study.X):
+        own = columns.get_level_values(0) == layer
+        if layer == CLINICAL:  # a model of covariates alone
+            covered = float(not unmeasured.all())
+        else:
+            covered = coverage[layer] = model.covariation[layer].coverage(~unmeasured[own])
+        if covered < LEAST_COVERAGE or unmeasured[own].all():
+            lacking = columns[own & unmeasured].get_level_values(1)
+            raise NetprogError(
+                f"{study.name} lacks {len(lacking)} of the model's {own.sum()} {layer} features ({examples(lacking)}). "
+                f"In training, the score from the others correlates {covered:.2f} with the full score, and the limit "
+                f"is {LEAST_COVERAGE}: check the gene names, or train on the features that both studies have."
+            )
+    return coverage
+
+
+def _training_moments(model: Trained) -> pd.DataFrame:
+    """Format 1 left the summary of copy number out of its reference."""
+    inputs = model.predictor.inputs
+    own = pd.DataFrame({"mean": inputs.center, "sd": inputs.scale}, inputs.columns)
+    left_out = inputs.columns.isin(DERIVED) & (inputs.columns.get_level_values(0) == "cna")
+    left_out &= ~inputs.columns.isin(model.reference.index)
+    return pd.concat([model.reference, own[left_out]]) if left_out.any() else model.reference
+
+
+def _what_is_lacking(inputs: Inputs, unmeasured: np.ndarray, X: pd.DataFrame, coverage: dict[str, float]) -> list[str]:
+    layers, notes = inputs.columns.get_level_values(0), []
+    absent = [layer for layer in layers.unique() if layer not in [CLINICAL, *layers_of(X)]]
+    for layer, count in layers[unmeasured & ~layers.isin([CLINICAL, *absent])].value_counts().items():
+        note = f"{count} of the model's {(layers == layer).sum()} {layer} features are missing"
+        if layer in coverage:
+            note += f"; in training, the score from the others correlates {coverage[layer]:.2f} with the full score"
+        notes.append(f"{note}.")
+    if lacking := absent + lacking_covariates(X, inputs):
+        notes.append(f"Scored without {', '.join(lacking)}.")
+    return notes + ["What is missing was taken at its training mean."] * bool(notes)

@@ -1,0 +1,1 @@
+"""Models and published signatures, judged on other cohorts."""

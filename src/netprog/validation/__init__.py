@@ -1,0 +1,1 @@
+"""Judging many models and signatures on many cohorts."""
