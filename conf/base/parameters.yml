@@ -81,6 +81,7 @@
 #   endpoint: null  # What a stored model is judged on; by default intake.endpoint if it is set, or else its own. [from OS, DSS, PFI, DFI, RFS, DFS, DMFS]
 # validation:
 #   subgroups: []  # Clinical columns to make subgroups of, besides stage and age.
+#   endpoints: {}  # By a cohort's name, the endpoint to read it for. [from OS, DSS, PFI, DFI, RFS, DFS, DMFS]
 #   horizon_years: null  # For signatures; by default horizon_years if it is set, or else the first model's. [above 0, at most 100]
 # network_cox:
 #   n_features: 50  # The features in the signature. [above 0]

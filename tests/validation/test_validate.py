@@ -115,6 +115,7 @@ def test_repeated_cohorts_and_other_endpoints_are_not_pooled(model, other_study,
         ("gene\tweight / A\t0.5 / B\t-2", [0.5, -2]),
         ("Table S1 /  / Symbol;Coefficient / A;0,5 / B;-2", [0.5, -2]),
         ("Gene,Direction / A,Up / B,down", [1, -1]),
+        ("gene,,weight, / A,,0.5, / B,,-2, / Total,,-1.5,", [0.5, -2]),
         ("gene / A / B", [np.nan] * 2),
         ("A / B", [np.nan] * 2),
     ],
@@ -129,7 +130,7 @@ def test_signature_files(tmp_path, text, expected):
     ("text", "message"),
     [
         ("gene,weight / A,1 / B,", "no weight"),
-        ("gene,direction / A,up / B,sideways", "neither up nor down"),
+        ("gene,direction / A,up / B,sideways", "gene 'B'.*neither up nor down"),
         ("gene,HR / A,1.5 / B,0.7", "call the column weight"),
         ("gene,weight / A,1 / A,2", "more than one weight"),
         ("A,1 / B,2", "no column `gene`"),
@@ -167,6 +168,21 @@ def test_a_run_validates_its_models_and_cross_validates_a_signature(whole_run):
     assert 'id="other_cohorts"' in (whole_run / "report.html").read_text()
 
 
+def test_cohorts_have_their_own_endpoints_and_need_no_outcomes(whole_run, other_folder, third_folder, tmp_path):
+    (tmp_path / "bare").mkdir()
+    mrna = pd.read_csv(third_folder / "mrna.tsv", sep="\t", index_col=0)
+    write_files(tmp_path / "bare", {"mrna.tsv": mrna / 3 - 2})
+    cohorts = [str(folder) for folder in (other_folder, third_folder, tmp_path / "bare")]
+    run = run_here(
+        pipeline="validation", model=whole_run / "model_network_cox.npz", validate=cohorts, storage=tmp_path,
+        settings="validation.endpoints.third=dfs",
+    )  # fmt: skip
+    table = read(run, "validation_cohorts").query("model == 'network_cox'").set_index("cohort")
+    assert table["endpoint"][:2].tolist() == ["OS", "DFS"] and table["pooled"].tolist() == [True, False, False]
+    assert "no outcomes" in table.loc["bare", "notes"]
+    assert netprog.load_model(run / "adapted" / "network_cox_bare.npz").platform is not None
+
+
 @pytest.fixture
 def page(tab):
     yield tab
@@ -178,6 +194,7 @@ def test_the_command_and_its_page(whole_run, other_folder, third_folder, signatu
     judged = ["--model", whole_run / "model_network_cox.npz", "--signature", signature_file]
     done = command("netprog", "validate", *judged, *studies, "--out", tmp_path, "--params", "validation.subgroups=sex")
     assert done.returncode == 0 and "Judged on 2 of 3 cohorts" in done.stdout, done.stdout + done.stderr
+    assert "patients are SIMULATED" in done.stdout
     (run,) = (tmp_path / "validation").glob("2*")
     assert set(read(run, "subgroups")["variable"]) == {"stage", "age", "sex"}
     page.goto((run / "report.html").as_uri())

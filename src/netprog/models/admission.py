@@ -94,13 +94,15 @@ def _require_coverage(model: Trained, study: Study, unmeasured: np.ndarray) -> d
         model.predictor.check(study.X)
         return {}
     columns, coverage = model.predictor.inputs.columns, {}
-    for layer in model.predictor.must_cover(study.X):
+    layers = model.predictor.must_cover(study.X)
+    for layer in layers:
         own = columns.get_level_values(0) == layer
         if layer == CLINICAL:  # a model of covariates alone
             covered = float(not unmeasured.all())
         else:
             covered = coverage[layer] = model.covariation[layer].coverage(~unmeasured[own])
-        if covered < LEAST_COVERAGE or unmeasured[own].all():
+        # A later layer may be absent altogether, so a part of it is no reason to refuse.
+        if layer == layers[0] and (covered < LEAST_COVERAGE or unmeasured[own].all()):
             lacking = columns[own & unmeasured].get_level_values(1)
             raise NetprogError(
                 f"{study.name} lacks {len(lacking)} of the model's {own.sum()} {layer} features ({examples(lacking)}). "

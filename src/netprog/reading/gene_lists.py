@@ -9,7 +9,7 @@ from netprog.core.errors import NetprogError, examples
 from netprog.core.ids import slug
 from netprog.reading import synonyms
 from netprog.reading.cells import NUMBER
-from netprog.reading.sheets import Sheet
+from netprog.reading.sheets import Sheet, tidy
 from netprog.reading.tables import Table
 
 _GENE = [*synonyms.SYMBOL, "gene", "genes", "gene_id", "entrez_id", "ensembl_gene_id"]
@@ -23,8 +23,9 @@ _SIGNS = dict.fromkeys(["up", "+", "1", "+1", "1.0", "positive", "poor", "risk"]
 def read_gene_list(path: Path) -> pd.Series:
     """Each gene's weight; NaN for all where the file gives none."""
     sheet = _sheet(path)
-    rows = sheet.rows[sheet.rows[sheet.find(_GENE)[0]].notna()]
-    sheet, genes = Sheet(path, rows), rows[sheet.find(_GENE)[0]]
+    genes = sheet.rows[sheet.find(_GENE)[0]].dropna()
+    genes = genes[~genes.map(slug).isin(synonyms.SUMMARY_ROWS)]
+    sheet = Sheet(path, sheet.rows.loc[genes.index].set_axis(genes.tolist()), row_name="gene")
     if genes.empty:
         raise NetprogError(f"{path} lists no genes: give one on each line.")
     weights = pd.Series(_weights(sheet), pd.Index(genes, dtype="str", name="gene"))
@@ -43,9 +44,8 @@ def _sheet(path: Path) -> Sheet:
         raise NetprogError(
             f"{path} has no column `gene`: name its columns gene and, if it has them, weight or direction."
         )
-    header = ["gene"] if row is None else table.header(row)
-    rows = table.text(-1 if row is None else row, list(range(len(header))))
-    return Sheet(path, rows.set_axis(header, axis=1).loc[:, ~pd.Index(header).duplicated()])
+    rows = table.text(0, headed=False).set_axis(["gene"], axis=1) if row is None else table.text(row)
+    return Sheet(path, tidy(rows, path))
 
 
 def _weights(sheet: Sheet) -> np.ndarray:
@@ -53,7 +53,7 @@ def _weights(sheet: Sheet) -> np.ndarray:
         sheet.refuse(column, sheet.rows[column].isna(), "so its gene has no weight: give one, or remove the row.")
         return np.asarray(sheet.numbers(column), float)
     for column in sheet.find(_DIRECTION):
-        signs = sheet.rows[column].str.lower().str.replace("\u2212", "-").map(_SIGNS)
+        signs = sheet.rows[column].str.lower().str.rstrip(".").str.replace("\u2212", "-").map(_SIGNS)
         sheet.refuse(column, signs.isna(), "which is neither up nor down: correct it.")
         return np.asarray(signs, float)
     # Weights under another name must not be ignored in silence.

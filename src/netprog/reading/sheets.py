@@ -26,6 +26,7 @@ class Sheet:
     path: Path
     rows: pd.DataFrame
     semicolons: bool = False
+    row_name: str = "patient"
 
     def find(self, names: list[str]) -> list[str]:
         """The columns with these names that hold anything, best first."""
@@ -38,7 +39,7 @@ class Sheet:
         return str(self.rows.columns[found[0]])
 
     def place(self, column: str, at: int) -> str:
-        return f"{self.path}, patient {self.rows.index[at]!r}, column {column!r},"
+        return f"{self.path}, {self.row_name} {self.rows.index[at]!r}, column {column!r},"
 
     def numbers(self, column: str, cells: pd.Series | None = None) -> pd.Series:
         cells = self.rows[column] if cells is None else cells

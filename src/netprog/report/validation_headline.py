@@ -4,6 +4,7 @@ import pandas as pd
 
 from netprog.methods.registry import label
 from netprog.report.sections.validation import in_words, unjudged
+from netprog.validation.cohort import SIMULATED
 from netprog.validation.figures import OK
 from netprog.validation.floor import RANDOM
 from netprog.validation.pooling import POOLED
@@ -12,6 +13,7 @@ from netprog.validation.pooling import POOLED
 def validation_headline(metrics: pd.DataFrame, cohorts: pd.DataFrame) -> str:
     judged = cohorts[cohorts["patients"] > 0]
     lines = [f"Judged on {judged['cohort'].nunique()} of {cohorts['cohort'].nunique()} cohorts; intervals are 95%."]
+    lines += [SIMULATED] * any(SIMULATED in notes for notes in judged["notes"])
     for model, own in cohorts.groupby("model", sort=False):
         line = label(model) + _verdict(metrics[metrics["model"] == model].dropna(subset="value"), own)
         refused = own["cohort"][(own["patients"] == 0) & own["cohort"].isin(judged["cohort"])]

@@ -26,6 +26,8 @@ from netprog.validation.figures import OK, Figure
 from netprog.validation.scores import COMBINED, PARTS, Score, Scores, score_model, score_signature
 from netprog.validation.subgroups import subgroup_table
 
+SIMULATED = "The training or the judged patients are SIMULATED."
+
 
 @dataclass(eq=False)
 class Verdict:
@@ -59,6 +61,8 @@ def judge(
     verdict = Verdict(
         notes=outcome_notes(study) + scores.notes, patients=len(y), events=int(y["event"].sum()), lacking=scores.lacking
     )
+    if study.simulated or (entrant.trained and entrant.trained.simulated):
+        verdict.notes.append(SIMULATED)
     if scores.in_training.any():
         verdict.notes.append(f"{scores.in_training.sum()} patients trained it, and are left out.")
     if mismatch := endpoint_mismatch(entrant.trained.endpoint if entrant.trained else None, study.endpoint):

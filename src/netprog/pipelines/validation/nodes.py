@@ -7,11 +7,12 @@ from typing import Annotated, NamedTuple
 import pandas as pd
 from pydantic import Field
 
-from netprog.core.errors import Failure
+from netprog.core.errors import Failure, NetprogError, examples
 from netprog.core.gene_names import GeneNames
 from netprog.core.ids import slug
 from netprog.core.parameters import Listed, Section
 from netprog.core.study import Study
+from netprog.models.covariates import covariate_behind
 from netprog.models.model import Model
 from netprog.models.signature import SHIPPED, Signature, load_signature
 from netprog.pipelines.prediction.nodes import PredictionOptions
@@ -19,7 +20,7 @@ from netprog.reading import synonyms
 from netprog.reading.clinical import interpret_clinical
 from netprog.reading.intake import Intake
 from netprog.reading.load import study_from
-from netprog.reading.options import IntakeOptions
+from netprog.reading.options import Endpoint, IntakeOptions
 from netprog.reading.raw import StudyTables
 from netprog.report.page import render_page
 from netprog.report.sections import validation as section
@@ -33,6 +34,7 @@ class ValidationOptions(Section):
     subgroups: Annotated[list[str], Listed] = Field(
         [], description="Clinical columns to make subgroups of, besides stage and age."
     )
+    endpoints: dict[str, Endpoint] = Field({}, description="By a cohort's name, the endpoint to read it for.")
     horizon_years: float | None = Field(
         None,
         gt=0,
@@ -86,19 +88,28 @@ def judge_on_cohorts(
     intake = judged.intake.model_copy(update={"covariates": list(dict.fromkeys(map(slug, covariates)))})
     trained = [str(model.endpoint) for model in models if model.endpoint != "label"]
     endpoints = [prediction.endpoint] if prediction.endpoint else [*trained[:1], *synonyms.ENDPOINTS]
-    readers = [(name, partial(_read, tables, judged.names, intake, endpoints)) for name, tables in cohorts]
+    if unknown := sorted(options.endpoints.keys() - dict(cohorts).keys()):
+        raise NetprogError(
+            f"`validation.endpoints` names {examples(unknown)}: choose from {examples(list(dict(cohorts)), 30)}."
+        )
+    readers = []
+    for name, tables in cohorts:
+        wanted = [options.endpoints[name]] if name in options.endpoints else endpoints
+        readers.append((name, partial(_read, tables, judged.names, intake, wanted)))
     return run_validation(judged.entrants, readers, options.subgroups, seed)
 
 
 def _read(
     open_tables: Callable[[], StudyTables], names: GeneNames, intake: IntakeOptions, endpoints: Sequence[str]
 ) -> Study:
-    """For the first of the endpoints that the cohort has."""
+    """For the first of the endpoints that the cohort has, with the checks that a training study gets."""
     tables = open_tables()
     for endpoint in dict.fromkeys(endpoints):
         options = intake.model_copy(update={"endpoint": endpoint})
-        if interpret_clinical(tables.sheets, options, False, Intake()).outcomes is not None:
-            break
+        clinical = interpret_clinical(tables.sheets, options, False, Intake())
+        if clinical.outcomes is not None:
+            at_hand = list(dict.fromkeys(map(covariate_behind, clinical.covariates)))
+            return study_from(tables, names, options.model_copy(update={"covariates": at_hand}))
     return study_from(tables, names, options, need_outcomes=False)
 
 
