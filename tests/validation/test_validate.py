@@ -12,6 +12,7 @@ from support import command, read, run_here, write_files
 import netprog
 from netprog import Model, NetprogError, Signature
 from netprog.reading.simulate import write_simulation
+from netprog.report.validation_headline import validation_headline
 
 
 @pytest.fixture(scope="module")
@@ -194,7 +195,6 @@ def test_the_command_and_its_page(whole_run, other_folder, third_folder, signatu
     judged = ["--model", whole_run / "model_network_cox.npz", "--signature", signature_file]
     done = command("netprog", "validate", *judged, *studies, "--out", tmp_path, "--params", "validation.subgroups=sex")
     assert done.returncode == 0 and "Judged on 2 of 3 cohorts" in done.stdout, done.stdout + done.stderr
-    assert "patients are SIMULATED" in done.stdout
     (run,) = (tmp_path / "validation").glob("2*")
     assert set(read(run, "subgroups")["variable"]) == {"stage", "age", "sex"}
     page.goto((run / "report.html").as_uri())
@@ -219,3 +219,13 @@ def test_a_predictions_page_explains_each_patient_and_names_none(whole_run, othe
     shown = page.locator("[data-group=patient]:visible")
     assert f"{predictions['risk'][2]:.3g}" in shown.inner_text() and "SIMULATED planted" in shown.inner_text()
     assert shown.locator("td:first-child").all_inner_texts().count("age") == 1 and "^2" not in shown.inner_text()
+
+
+def test_simulated_patients_are_called_so(model, other_study):
+    found = netprog.validate([replace(model, simulated=True)], [other_study])
+    assert "SIMULATED" in validation_headline(found.metrics, found.cohorts)
+
+
+def test_nothing_to_judge_is_one_sentence(other_folder, tmp_path):
+    done = command("netprog", "validate", "--study", other_folder, "--out", tmp_path)
+    assert done.returncode == 1 and "give --model" in done.stderr and "Traceback" not in done.stdout + done.stderr

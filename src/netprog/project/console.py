@@ -117,6 +117,7 @@ def _run(arguments: argparse.Namespace) -> None:
     from kedro.framework.session import KedroSession
 
     configure_project("netprog")
+    sys.excepthook = showing_user_errors(sys.excepthook)  # Kedro has put its own in place
     # kedro-viz's hooks write into a checkout, which this command does not have.
     settings.set("DISABLE_HOOKS_FOR_PLUGINS", (*settings.DISABLE_HOOKS_FOR_PLUGINS, "kedro-viz"))
     parameters, conf = _parameters(arguments), conf_folder()

@@ -1,5 +1,6 @@
 """A published signature's file: genes, with weights, with directions or with neither."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ def read_gene_list(path: Path) -> pd.Series:
     sheet = _sheet(path)
     genes = sheet.rows[sheet.find(_GENE)[0]].dropna()
     genes = genes[~genes.map(slug).isin(synonyms.SUMMARY_ROWS)]
-    sheet = Sheet(path, sheet.rows.loc[genes.index].set_axis(genes.tolist()), row_name="gene")
+    sheet = replace(sheet, rows=sheet.rows.loc[genes.index].set_axis(genes.tolist()), row_name="gene")
     if genes.empty:
         raise NetprogError(f"{path} lists no genes: give one on each line.")
     weights = pd.Series(_weights(sheet), pd.Index(genes, dtype="str", name="gene"))
@@ -45,7 +46,7 @@ def _sheet(path: Path) -> Sheet:
             f"{path} has no column `gene`: name its columns gene and, if it has them, weight or direction."
         )
     rows = table.text(0, headed=False).set_axis(["gene"], axis=1) if row is None else table.text(row)
-    return Sheet(path, tidy(rows, path))
+    return Sheet(path, tidy(rows, path), table.separator == ";")
 
 
 def _weights(sheet: Sheet) -> np.ndarray:
