@@ -26,7 +26,7 @@ _TEMPLATE = """
 {% for cohort, reason in unread %}<p class="failed">{{ cohort }}: {{ reason }}</p>{% endfor %}
 {{ chooser("judged", models, models | first, "Model") }}
 {% for model, own in models.items() %}<div data-group="judged" data-method="{{ model }}">
-{{ figure(own.forest, "Pooled by random effects on the logit scale, with Hartung and Knapp's interval.") }}
+{{ figure(own.forest, "Two or more cohorts are pooled by random effects, with Hartung and Knapp's interval.") }}
 {% if model in citations %}<p class="note">{{ citations[model] }}.</p>{% endif %}
 {% if own.pooled | length %}<h3>Pooled</h3>{{ table(own.pooled, "wrap") }}
 <p class="note">{{ own.pool }}</p>{% endif %}
@@ -117,7 +117,8 @@ def _by_part(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _overview(c_index: pd.DataFrame) -> pd.DataFrame:
     cells: dict[str, dict[str, str]] = {}
-    for _, row in c_index[c_index["part"] == "genes"].iterrows():
+    genes = c_index[c_index["part"] == "genes"]
+    for _, row in genes[(genes["cohort"] != POOLED) | genes["value"].notna()].iterrows():
         cells.setdefault(row["model"], {})[str(row["cohort"])] = (
             in_words(row) if pd.notna(row["value"]) else "no figure"
         )
