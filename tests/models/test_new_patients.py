@@ -181,5 +181,5 @@ def test_added_value_leaves_a_covariate_its_own_hazard_ratio():
     study = built(genes | {("clinical", "stage"): stage}, np.log(2) * (stage - 2), rng)
     predictions = netprog.compare(study, ["network_cox"], 2, folds=3, workers=1).predictions
     table = added_value(predictions, study).set_index("term")
-    assert table.loc["stage", "hazard_ratio"] == pytest.approx(2, abs=0.25)
+    assert table.loc["stage", "hazard_ratio"] == pytest.approx(2, abs=0.4) and "(stage-2)^2" in table.index
     assert table.loc["risk", "ci_low"] < 1 < table.loc["risk", "ci_high"]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from netprog.core.features import layer_of, layers_of
+from netprog.core.features import DERIVED, layer_of, layers_of
 from netprog.core.outcome import DAYS_PER_YEAR, event_and_time, has_times, make_outcome
 from netprog.core.study import CLINICAL, Study
 from netprog.methods.registry import CLINICAL_BASELINE
@@ -48,7 +48,7 @@ def added_value(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
     The risk must not hold the covariates too, or it would take their effects. The model is stratified by fold, and
     uses the patients whose covariates are all known.
     """
-    covariates = adjusters(study.X)
+    covariates = _with_squares(adjusters(study.X))
     tables = []
     for method, table in with_outcomes(predictions, study).groupby("method", sort=False):
         if method != CLINICAL_BASELINE and has_times(study.y):
@@ -70,3 +70,10 @@ def adjusters(X: pd.DataFrame) -> pd.DataFrame:
     table = table.loc[:, table.notna().mean() > 0.5]
     stems = pd.Index([name.partition("=")[0] for name in table])
     return table.loc[:, stems.duplicated() | ~stems.duplicated(keep=False)]  # a category's first level is its reference
+
+
+def _with_squares(covariates: pd.DataFrame) -> pd.DataFrame:
+    """The omics must add more than a curve in age or stage. Two stages make no curve."""
+    curved = covariates.loc[:, covariates.nunique() > 2]
+    squares = {name: square(curved) for (layer, name), square in DERIVED.items() if layer == CLINICAL}
+    return covariates.assign(**squares).dropna(axis=1, how="all")
