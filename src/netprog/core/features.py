@@ -10,6 +10,7 @@ from netprog.core.errors import NetprogError, examples
 from netprog.core.study import CLINICAL, OMICS
 
 _BLOCK_CELLS = 1 << 24
+_PATIENTS_AT_ONCE = 500
 # Features that are worked out from a patient's own values in one layer.
 DERIVED: dict[tuple[str, str], Callable[[pd.DataFrame], ArrayLike]] = {
     (CLINICAL, "(age-60)^2"): lambda block: (block.get("age", np.nan) - 60) ** 2,
@@ -50,6 +51,11 @@ def column_blocks(rows: int, columns: int) -> list[slice]:
     """Slices of columns, small enough that working copies cost little memory."""
     width = max(1, _BLOCK_CELLS // max(rows, 1))
     return [slice(first, first + width) for first in range(0, max(columns, 1), width)]
+
+
+def patient_blocks(X: pd.DataFrame) -> list[pd.DataFrame]:
+    """X a few rows at a time, for the same reason."""
+    return [X.iloc[first : first + _PATIENTS_AT_ONCE] for first in range(0, len(X), _PATIENTS_AT_ONCE)]
 
 
 def take_columns(values: np.ndarray, columns: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from netprog.core.features import DERIVED, layer_of, layers_of
-from netprog.core.outcome import DAYS_PER_YEAR, event_and_time, has_times, make_outcome
+from netprog.core.outcome import event_and_time, has_times, make_outcome
 from netprog.core.study import CLINICAL, Study
 from netprog.methods.registry import CLINICAL_BASELINE
-from netprog.stats.curves import group_curves, kaplan_meier
+from netprog.stats.curves import group_curves
 from netprog.stats.hazard_ratios import cox_table
+from netprog.stats.odds import event_share
 
 _BINS = 5
 _COX_COLUMNS = ["method", "term", "hazard_ratio", "ci_low", "ci_high", "p_value", "proportional_p", "patients"]
@@ -27,8 +28,7 @@ def calibration(predictions: pd.DataFrame, study: Study, horizon_years: float) -
     for method, table in with_outcomes(predictions, study).dropna(subset="probability").groupby("method", sort=False):
         fifths = np.ceil(table["probability"].rank() / len(table) * _BINS).astype(int)
         for fifth, part in table.groupby(fifths):
-            surviving = kaplan_meier(part["event"].to_numpy(), part["time"].to_numpy())
-            observed = 1 - float(surviving(np.array(horizon_years * DAYS_PER_YEAR)))
+            observed = event_share(make_outcome(part["event"], part["time"]), horizon_years)
             rows.append((method, fifth, len(part), part["probability"].mean(), observed))
     return pd.DataFrame(rows, columns=["method", "fifth", "patients", "predicted", "observed"])
 

@@ -1,13 +1,12 @@
 """Checking a new study against a model's training study, and putting its values as the model takes them."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from netprog.core.errors import NetprogError, examples
-from netprog.core.features import DERIVED, layers_of
+from netprog.core.features import layers_of
 from netprog.core.gene_names import GeneNames
 from netprog.core.study import CLINICAL, Study
 from netprog.models.covariates import checked_covariates, lacking_covariates
@@ -41,22 +40,25 @@ def admit(model: Trained, study: Study, harmonise: bool, or_harmonise: bool = Fa
     coverage = _require_coverage(model, study, unmeasured)
     X, notes = checked_covariates(_without(study.X, inputs.columns[unmeasured]), inputs, model.features)
     notes += _what_is_lacking(inputs, unmeasured, X, coverage)
-    study, training = replace(study, X=X), _training_moments(model)
+    study = replace(study, X=X)
     if not harmonise:
-        with suppress(*[OtherScaleError] * or_harmonise):
-            return Admitted(_as_it_is(model, study, training), in_training, coverage, None, notes)
-    platform = learn_platform(study, training)
+        try:
+            return Admitted(_as_it_is(model, study), in_training, coverage, None, notes)
+        except OtherScaleError:
+            if not or_harmonise:
+                raise
+    platform = learn_platform(study, model.reference)
     if layers := " and ".join(platform.index.unique(0)):
         notes.insert(0, f"Harmonised {layers}: each gene was given the training study's mean and standard deviation.")
-    return Admitted(replace(study, X=moved(X, platform, training)), in_training, coverage, platform, notes)
+    return Admitted(replace(study, X=moved(X, platform, model.reference)), in_training, coverage, platform, notes)
 
 
-def _as_it_is(model: Trained, study: Study, training: pd.DataFrame) -> Study:
+def _as_it_is(model: Trained, study: Study) -> Study:
     """For a study on the scale of training, or of the platform that the model was adapted to."""
-    expected = training if model.platform is None else model.platform
+    expected = model.reference if model.platform is None else model.platform
     study = prepared_alike(study, model.preparation, model.mrna_scale, expected)
     require_scale(study, expected, model.mrna_scale)
-    return study if model.platform is None else replace(study, X=moved(study.X, model.platform, training))
+    return study if model.platform is None else replace(study, X=moved(study.X, model.platform, model.reference))
 
 
 def renamed(X: pd.DataFrame, names: GeneNames) -> pd.DataFrame:
@@ -112,15 +114,6 @@ def _require_coverage(model: Trained, study: Study, unmeasured: np.ndarray) -> d
     return coverage
 
 
-def _training_moments(model: Trained) -> pd.DataFrame:
-    """Format 1 left the summary of copy number out of its reference."""
-    inputs = model.predictor.inputs
-    own = pd.DataFrame({"mean": inputs.center, "sd": inputs.scale}, inputs.columns)
-    left_out = inputs.columns.isin(DERIVED) & (inputs.columns.get_level_values(0) == "cna")
-    left_out &= ~inputs.columns.isin(model.reference.index)
-    return pd.concat([model.reference, own[left_out]]) if left_out.any() else model.reference
-
-
 def _what_is_lacking(inputs: Inputs, unmeasured: np.ndarray, X: pd.DataFrame, coverage: dict[str, float]) -> list[str]:
     layers, notes = inputs.columns.get_level_values(0), []
     absent = [layer for layer in layers.unique() if layer not in [CLINICAL, *layers_of(X)]]
@@ -131,4 +124,6 @@ def _what_is_lacking(inputs: Inputs, unmeasured: np.ndarray, X: pd.DataFrame, co
         notes.append(f"{note}.")
     if lacking := absent + lacking_covariates(X, inputs):
         notes.append(f"Scored without {', '.join(lacking)}.")
-    return notes + ["What is missing was taken at its training mean."] * bool(notes)
+    if notes:
+        notes.append("What is missing was taken at its training mean.")
+    return notes

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from netprog.core.features import DERIVED, aligned
+from netprog.core.features import DERIVED, aligned, patient_blocks
 from netprog.core.study import CLINICAL
 from netprog.models.covariates import covariate_behind
 from netprog.models.coverage import Covariation
@@ -13,7 +13,6 @@ from netprog.models.predictor import Predictor
 
 _DRIVERS, _SHOWN = 5, 10
 _MOST_PATHWAYS, _PATHWAY_SIZES = 200, (2, 500)
-_PATIENTS_AT_ONCE = 500
 
 
 def explain(predictor: Predictor, X: pd.DataFrame) -> pd.DataFrame:
@@ -73,8 +72,7 @@ def contributions(
         sets, in_sets = _grouping(pd.Index(pairs["set"]))
         to_pairs = sparse.csr_array((np.ones(len(pairs)), (pairs["at"], range(len(pairs)))), (len(names), len(pairs)))
         kinds["pathway"] = sets, to_pairs @ in_sets
-    for first in range(0, len(X) if weights.any() else 0, _PATIENTS_AT_ONCE):
-        block = X.iloc[first : first + _PATIENTS_AT_ONCE]
+    for block in patient_blocks(X) if weights.any() else []:
         values = predictor.inputs(block)
         parts = (values - (values.shape[1] + 1) / 2 if predictor.inputs.ranked else values) * weights
         for kind, (terms, members) in kinds.items():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from netprog.core.features import patient_blocks
 from netprog.core.outcome import has_times
 from netprog.core.study import Study
 from netprog.models.admission import Admitted
@@ -18,7 +19,6 @@ from netprog.stats.odds import event_share
 
 LEAST_EVENTS_TO_JUDGE = 5
 _METRIC_COLUMNS = ["metric", "value", "ci_low", "ci_high"]
-_PATIENTS_AT_ONCE = 500
 
 
 class Prediction(NamedTuple):
@@ -70,8 +70,7 @@ def _score(model: Trained, X: pd.DataFrame, years: Sequence[float]) -> pd.DataFr
         survival = predictor.survival(risk, sorted({*years, model.horizon_years})).rename(
             columns="survival_{:g}y".format
         )
-    blocks = (X.iloc[first : first + _PATIENTS_AT_ONCE] for first in range(0, len(X), _PATIENTS_AT_ONCE))
-    details = pd.concat([explain(predictor, block) for block in blocks], ignore_index=True)
+    details = pd.concat([explain(predictor, block) for block in patient_blocks(X)], ignore_index=True)
     table = pd.concat([table, survival, details], axis=1)
     table.loc[table["measured"] == 0, table.columns[2:].drop("measured")] = np.nan
     return table

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from netprog.core.errors import NetprogError, examples
-from netprog.core.features import aligned, layer_of, layers_of, measured, moments, standardised
+from netprog.core.features import aligned, layer_of, layers_of, measured, moments, patient_blocks, standardised
 from netprog.core.outcome import DAYS_PER_YEAR
 from netprog.core.storable import storable
 from netprog.core.study import CLINICAL, OMICS
@@ -19,7 +19,6 @@ from netprog.stats.odds import event_share, label_odds, times_odds
 
 MAX_MISSING = 0.4  # of a layer's genes, by their share in the model
 RISK_GROUPS = ("low", "intermediate", "high")
-_PATIENTS_AT_ONCE = 500
 _LEAST_TO_VARY = 10
 
 
@@ -140,8 +139,7 @@ class Predictor:
 
     def risk(self, X: pd.DataFrame) -> np.ndarray:
         refuse_known(X, self.barred)
-        blocks = [X.iloc[first : first + _PATIENTS_AT_ONCE] for first in range(0, len(X), _PATIENTS_AT_ONCE)]
-        return np.concatenate([self.head.risk(self.inputs(block)) for block in blocks])
+        return np.concatenate([self.head.risk(self.inputs(block)) for block in patient_blocks(X)])
 
     def recalibrated(self, y: np.ndarray, risk: np.ndarray) -> Self:
         """With these patients' baseline risk. The risks, and so the order of patients, stay as they are."""

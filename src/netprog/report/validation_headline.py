@@ -13,7 +13,8 @@ from netprog.validation.pooling import POOLED
 def validation_headline(metrics: pd.DataFrame, cohorts: pd.DataFrame) -> str:
     judged = cohorts[cohorts["patients"] > 0]
     lines = [f"Judged on {judged['cohort'].nunique()} of {cohorts['cohort'].nunique()} cohorts; intervals are 95%."]
-    lines += [SIMULATED] * any(SIMULATED in notes for notes in judged["notes"])
+    if any(SIMULATED in notes for notes in judged["notes"]):
+        lines.append(SIMULATED)
     for model, own in cohorts.groupby("model", sort=False):
         line = label(model) + _verdict(metrics[metrics["model"] == model].dropna(subset="value"), own)
         refused = own["cohort"][(own["patients"] == 0) & own["cohort"].isin(judged["cohort"])]

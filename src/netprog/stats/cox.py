@@ -5,6 +5,7 @@ from scipy.sparse.linalg import LinearOperator, gmres
 
 from netprog.core.errors import NetprogError
 from netprog.core.outcome import event_and_time
+from netprog.stats.curves import from_then_on
 
 LEAST_EVENTS = 3
 
@@ -24,18 +25,15 @@ class PartialLikelihood:
         event, time = event_and_time(y)
         self.times, self._at = np.unique(time, return_inverse=True)
         self._deaths, self._relative = np.bincount(self._at, event), np.exp(np.maximum(risk - risk.max(), -200))
-        self._at_risk = self._from_then_on(self._relative)
+        self._at_risk = from_then_on(self._at, self._relative)
         self.value = (risk - risk.max())[event].sum() - self._deaths @ np.log(self._at_risk)
         steps = np.cumsum(self._deaths / self._at_risk)
         self.baseline, self._expected = steps * np.exp(-risk.max()), self._relative * steps[self._at]
         self.gradient = event - self._expected
 
-    def _from_then_on(self, values: np.ndarray) -> np.ndarray:
-        return np.cumsum(np.bincount(self._at, values)[::-1])[::-1]
-
     def curvature(self, vector: np.ndarray) -> np.ndarray:
         """Minus the Hessian, times a vector."""
-        means = self._from_then_on(self._relative * vector) / self._at_risk
+        means = from_then_on(self._at, self._relative * vector) / self._at_risk
         return self._expected * vector - self._relative * np.cumsum(self._deaths * means / self._at_risk)[self._at]
 
 

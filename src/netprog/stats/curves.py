@@ -11,10 +11,18 @@ from netprog.core.outcome import event_and_time, has_times
 Curve = Callable[[np.ndarray], np.ndarray]
 
 
+def from_then_on(at: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
+    """For each distinct time, the count of the patients still at risk, or the sum of their `values`.
+
+    `at` has each patient's place among those times.
+    """
+    return np.cumsum(np.bincount(at, values)[::-1])[::-1]
+
+
 def kaplan_meier(event: np.ndarray, time: np.ndarray, leave_first: np.ndarray | None = None) -> Curve:
     """The survival curve as a function of time. `leave_first` marks patients who leave just before their time."""
     times, at = np.unique(time, return_inverse=True)
-    at_risk = np.cumsum(np.bincount(at)[::-1])[::-1] - (0 if leave_first is None else np.bincount(at, leave_first))
+    at_risk = from_then_on(at) - (0 if leave_first is None else np.bincount(at, leave_first))
     steps = np.r_[1, np.cumprod(1 - np.bincount(at, event) / np.maximum(at_risk, 1))]
     return lambda when: steps[np.searchsorted(times, when, side="right")]
 
@@ -38,8 +46,8 @@ def log_rank(event: np.ndarray, time: np.ndarray, groups: np.ndarray) -> float:
     members = np.unique(groups)[1:, None] == groups  # the first group follows from the others
     if not len(members):
         return np.nan
-    deaths, at_risk = np.bincount(at, event), np.cumsum(np.bincount(at)[::-1])[::-1]
-    shares = np.array([np.cumsum(np.bincount(at, own)[::-1])[::-1] for own in members]) / at_risk
+    deaths, at_risk = np.bincount(at, event), from_then_on(at)
+    shares = np.array([from_then_on(at, own) for own in members]) / at_risk
     excess = members @ event.astype(float) - shares @ deaths
     weighted = shares * deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1)
     variance = np.diag(weighted.sum(axis=1)) - weighted @ shares.T
@@ -50,7 +58,7 @@ def log_rank(event: np.ndarray, time: np.ndarray, groups: np.ndarray) -> float:
 def greenwood_error(event: np.ndarray, time: np.ndarray, days: float) -> float:
     """The standard error of the Kaplan-Meier estimate at that time."""
     times, at = np.unique(time, return_inverse=True)
-    deaths, at_risk = np.bincount(at, event), np.cumsum(np.bincount(at)[::-1])[::-1]
+    deaths, at_risk = np.bincount(at, event), from_then_on(at)
     terms = deaths / (at_risk * np.maximum(at_risk - deaths, 1))
     return float(kaplan_meier(event, time)(np.array(days)) * np.sqrt(terms[times <= days].sum()))
 

@@ -78,9 +78,8 @@ def judge(
         verdict.figures.append((GENES, Figure("coverage", scores.coverage)))
     if has_times(y) and GENES in parts:
         verdict.figures += [(GENES, figure) for figure in adjusted(y, parts[GENES].risk, covariates)]
-        verdict.notes += [f"Adjusted for {', '.join(dict.fromkeys(map(covariate_behind, covariates)))}."] * (
-            not covariates.empty
-        )
+        if not covariates.empty:
+            verdict.notes.append(f"Adjusted for {', '.join(dict.fromkeys(map(covariate_behind, covariates)))}.")
         table = layer_of(clinical, CLINICAL) if layers_of(clinical) else clinical
         verdict.tables.append(("subgroups", subgroup_table(y, parts[GENES].risk, table, subgroups)))
     if scores.lacking and GENES in parts:  # a clinical fit that is short of its covariates is too easy to beat

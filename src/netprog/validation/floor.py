@@ -1,7 +1,5 @@
 """What random genes achieve. In many cancers that is well above chance, since so many genes follow proliferation."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from netprog.core.errors import NetprogError
@@ -24,9 +22,10 @@ def random_floor(study: Study, proliferation: Signature, seed: int) -> Figure:
     """
     block = layer_of(study.X, "mrna")
     values = block.to_numpy()[:, usable(block, "mrna")]
-    guide = z_scores(values).mean(axis=1)  # for want of proliferation's genes
-    with suppress(NetprogError):
+    try:
         guide = np.nan_to_num(score_signature(proliferation, study).parts[GENES].risk)
+    except NetprogError:  # the cohort lacks proliferation's genes
+        guide = z_scores(values).mean(axis=1)
     rng, found = np.random.default_rng(seed), []
     for _ in range(DRAWS):
         scores = z_scores(values[:, rng.choice(values.shape[1], min(SIZE, (values.shape[1] + 1) // 2), replace=False)])

@@ -127,6 +127,7 @@ class _Run:
         self.models = [entrant.scorer for entrant in entrants if isinstance(entrant.scorer, Model)]
         covariates = {*synonyms.COVARIATES, *(name for model in self.models for name in model.covariates)}
         self.apart = [name for name in subgroups if name not in covariates]
+        self.proliferation = load_signature(PROLIFERATION)
         self.figures: list[tuple[object, ...]] = []
         self.tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
         self.adapted: dict[str, Model] = {}
@@ -136,11 +137,12 @@ class _Run:
         overlap = self._overlap(name, study)
         for entrant in self.entrants:
             verdict = self._verdict(name, entrant, study)
-            verdict.notes += [overlap] if overlap else []
+            if overlap:
+                verdict.notes.append(overlap)
             self.record(name, entrant, study.endpoint, verdict, independent=not overlap)
         known = study.rows(~np.isnan(study.y["time"]))
         if "mrna" in layers_of(study.X) and known.y["event"].sum() >= LEAST_EVENTS_TO_JUDGE and has_times(known.y):
-            self.figures.append((name, RANDOM, GENES, *random_floor(known, load_signature(PROLIFERATION), self.seed)))
+            self.figures.append((name, RANDOM, GENES, *random_floor(known, self.proliferation, self.seed)))
 
     def _verdict(self, name: str, entrant: Entrant, study: Study) -> Verdict:
         notes = []
@@ -171,7 +173,8 @@ class _Run:
         about = [endpoint, entrant.horizon_years, verdict.patients, verdict.events, ", ".join(verdict.lacking)]
         about += [independent and verdict.patients > 0, " ".join(verdict.notes)]
         for kind, table in [*verdict.tables, ("cohorts", pd.DataFrame([about], columns=_COLUMNS["cohorts"]))]:
-            self.tables[kind] += [table.assign(cohort=name, model=entrant.name)] * bool(len(table))
+            if len(table):
+                self.tables[kind].append(table.assign(cohort=name, model=entrant.name))
 
     def result(self) -> Validation:
         tables = {

@@ -12,6 +12,7 @@ from netprog.core.gene_names import GeneNames
 from netprog.core.ids import slug
 from netprog.core.parameters import Listed, Section
 from netprog.core.study import Study
+from netprog.methods.registry import METHODS
 from netprog.models.covariates import covariate_behind
 from netprog.models.model import Model
 from netprog.models.signature import SHIPPED, Signature, load_signature
@@ -58,10 +59,11 @@ def gather_from_run(
     **fitted: Model | Failure,
 ) -> Judged:
     """Of the `intake` settings only the endpoint and the covariates carry over: the rest describe the study's files."""
-    listed = {slug(signature.name) for signature in signatures} | SHIPPED.keys()
-    models = [model for name, model in fitted.items() if isinstance(model, Model) and name not in listed]
-    shipped = [load_signature(name) for name in fitted.keys() & SHIPPED.keys() - {slug(own.name) for own in signatures}]
-    entrants = enter([*models, *stored, *signatures, *sorted(shipped, key=repr)], study, horizon_years)
+    given = {slug(signature.name) for signature in signatures}
+    models = [model for name, model in fitted.items() if name in METHODS and isinstance(model, Model)]
+    # A signature among the methods is judged as a signature, not as the model that was fitted on it.
+    shipped = [load_signature(name) for name in sorted(fitted) if name in SHIPPED and name not in given]
+    entrants = enter([*models, *stored, *signatures, *shipped], study, horizon_years)
     return Judged(entrants, study.gene_names, IntakeOptions(endpoint=intake.endpoint, covariates=intake.covariates))
 
 
