@@ -19,6 +19,7 @@ from netprog.core.outcome import DAYS_PER_YEAR, GOOD, POOR, labels_at, make_outc
 from netprog.evaluation.splits import deal
 from netprog.models.heads import cox_head
 from netprog.stats.cox import PartialLikelihood
+from netprog.stats.curves import censoring_curve
 from netprog.stats.intervals import across_folds, cases_behind, difference_interval, share_interval
 from netprog.stats.metrics import Scorer, brier_tally
 
@@ -96,7 +97,7 @@ def simulate(number: int, draws: int) -> pd.DataFrame:
     patients, rate, signal, most_folds, repeats = SCENARIOS[number]
     rng, rows = np.random.default_rng(number), []
     new, new_y = cohort(NEW_PATIENTS, rate, signal, rng)
-    pairs, followed = pairs_for(new_y, Scorer(new_y, HORIZON), rng), Scorer(new_y, HORIZON).followed
+    pairs, followed = pairs_for(new_y, Scorer(new_y, HORIZON), rng), censoring_curve(new_y)
     for _ in range(draws):
         values, y = cohort(patients, rate, signal, rng)
         labels, scorer, tallies = labels_at(y, HORIZON), Scorer(y, HORIZON), defaultdict(list)

@@ -40,6 +40,8 @@ _table: &table
 study_files: {<<: *source, type: netprog.storage.sources.StudySource}
 reference_files: {<<: *source, type: netprog.storage.sources.ReferenceSource}
 prior_files: {<<: *source, type: netprog.storage.sources.PriorSource}
+atlas_file: {<<: *source, type: netprog.storage.sources.AtlasSource}
+judge_files: {<<: *source, type: netprog.storage.validation_sources.JudgesSource}
 model_file: {<<: *source, type: netprog.storage.sources.ModelSource}
 cohort_files: {<<: *source, type: netprog.storage.validation_sources.CohortsSource}
 model_files: {<<: *source, type: netprog.storage.validation_sources.ModelsSource}
@@ -54,6 +56,8 @@ experiment_fits: *fits
 trial: &shared {type: MemoryDataset, copy_mode: assign}
 fold_plan: *shared
 experiment_plan: *shared
+borrowing: *shared
+ready_model: *shared
 admitted: *shared
 judged: *shared
 
@@ -87,6 +91,7 @@ adapted_models: {<<: *model, dataset: {type: netprog.storage.formats.ArchivesDat
 predictions: {<<: *model_output, dataset: *table, file: predictions.tsv}
 metrics: {<<: *model_output, dataset: *table, file: metrics.tsv}
 fold_metrics: {<<: *model_output, dataset: *table, file: fold_metrics.tsv}
+cohort_metrics: {<<: *model_output, dataset: *table, file: cohort_metrics.tsv, optional: true}
 differences: {<<: *model_output, dataset: *table, file: differences.tsv}
 gene_frequency: {<<: *model_output, dataset: *table, file: gene_frequency.tsv}
 stability: {<<: *model_output, dataset: *table, file: stability.tsv}
@@ -115,6 +120,8 @@ validation_curves: {<<: *model_output, dataset: *table, file: validation_curves.
 validation_calibration: {<<: *model_output, dataset: *table, file: validation_calibration.tsv}
 decision_curves: {<<: *model_output, dataset: *table, file: decision_curves.tsv}
 
+borrowed: {<<: *reporting, dataset: *table, file: borrowed.tsv}
+atlas_agreement: {<<: *reporting, dataset: *table, file: atlas_agreement.tsv}
 failures: {<<: *reporting, dataset: *table, file: failures.tsv}
 "figure_{name}": {<<: *reporting, dataset: *figure, file: "figures/figure_{name}.json"}
 "graph_{method}": {<<: *reporting, dataset: *graph, file: "network_{method}.graphml"}

@@ -1,10 +1,11 @@
 # Written by `make parameters`. Copy what you want to change into conf/local/parameters.yml.
 #
-# study: null  # A folder, archive or table; a TCGA code, GEO accession or cBioPortal id. By default simulated.
-# cancer: null  # A TCGA code. It sets the horizon, and is downloaded when there is no study.
+# study: null  # A folder, archive, table, TCGA code, GEO accession or cBioPortal id; a+b pools. Else simulated.
+# cancer: null  # A TCGA code. It sets the horizon and the atlas's closest cohorts, and is the default study.
 # reference: null  # A folder with the network and gene tables; by default they are downloaded.
+# atlas: shipped  # What NetworkCox borrows from: shipped, none, or an atlas's file.
 # prior: []  # Other studies, or one stored prior.npz.
-# model: null  # A stored model for prediction, or several for validation.
+# model: null  # A stored model or atlas:<cancer>; for validation, several.
 # validate: []  # Other studies, to validate on.
 # signatures: []  # Published signatures to judge: files of genes, or proliferation, cin70, cin25, ggi.
 # storage: data  # The folder or URL under which runs are stored.

@@ -15,10 +15,15 @@ from .methods.network_cox.estimator import NetworkCox as NetworkCox
 from .methods.network_cox.prior import learn_prior as learn_prior
 from .methods.registry import make_method as make_method
 from .methods.tuning import Tuned as Tuned
+from .models.atlas.atlas import Atlas as Atlas
+from .models.atlas.atlas import load_atlas as load_atlas
+from .models.atlas.build import AtlasEntry as AtlasEntry
+from .models.atlas.build import build_atlas as build_atlas
 from .models.files import load_model as load_model
 from .models.files import load_prior as load_prior
 from .models.files import save as save
 from .models.model import Model as Model
+from .models.pool import pool as pool
 from .models.prior import Prior as Prior
 from .models.signature import Signature as Signature
 from .models.signature import load_signature as load_signature

@@ -18,7 +18,7 @@ from netprog.archive.migrations import upgrade
 from netprog.core.errors import NetprogError
 from netprog.core.storable import STORABLE
 
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 32 << 30
 
 

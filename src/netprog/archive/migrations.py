@@ -17,6 +17,8 @@ def upgrade(kind: str, stored: dict[str, Any], version: int) -> dict[str, Any]:
     if version < 2 and kind == "RawStudy":  # samples that were no primary tumour had an empty patient
         stored["sample_types"] = {key: "normal" for key, patient in stored["patients"].items() if not patient}
         stored["patients"] = {key: patient for key, patient in stored["patients"].items() if patient}
+    if version < 3 and kind == "Model":  # a model had one cohort
+        stored["sketches"] = [stored["sketches"]] if stored.get("sketches") else []
     return stored
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from netprog.core.cohorts import cohorts_of
 from netprog.core.errors import NetprogError, examples
 from netprog.core.study import CLINICAL, OMICS
 
@@ -98,6 +99,8 @@ def usable(block: pd.DataFrame, layer: str) -> np.ndarray:
     """Which features vary, were measured in half of the layer's patients and, for mRNA, are expressed."""
     values = block.to_numpy()
     lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+    if cohorts_of(block.index) is not None:  # each cohort's own were chosen when it was standardised
+        return np.asarray(highest > lowest)
     count = len(values) - np.isnan(values).sum(axis=0)
     kept = (highest > lowest) & (count >= (0 if layer == CLINICAL else measured(block).sum() / 2))
     if layer == "mrna" and not (lowest < 0).any():  # ratios and z-scores say nothing of abundance
@@ -142,3 +145,10 @@ def look_standardised(values: np.ndarray) -> bool:
     """Whether the genes, here in columns, have means near 0 and standard deviations near 1."""
     genes = pd.DataFrame(values)
     return bool(genes.mean().abs().median() < 0.25 and 0.7 < genes.std().median() < 1.3)
+
+
+def covariate_behind(feature: str) -> str:
+    """Such as age for its square, and site for site=colon."""
+    if (CLINICAL, feature) in DERIVED:
+        return feature[1:].partition("-")[0]
+    return "sex" if feature == "sex_code" else feature.partition("=")[0]

@@ -32,3 +32,10 @@ def patient_name(name: str) -> str:
     """A TCGA barcode's first 12 characters; any other id as it is."""
     barcode = BARCODE.fullmatch(id_key(name))
     return barcode[1] if barcode else name
+
+
+def claim_name(name: str, taken: set[str]) -> str:
+    """The name, or the name with the first number that is free."""
+    free = next(option for option in (name, *(f"{name}_{n}" for n in range(2, len(taken) + 3))) if option not in taken)
+    taken.add(free)
+    return free

@@ -7,6 +7,8 @@ from netprog.core.errors import NetprogError
 
 DAYS_PER_YEAR = 365.25
 DEFAULT_HORIZON = 2.0
+HORIZONS = {"paad": 1.0, "stad": 1.0, "lgg": 3.0, "kirc": 4.0, "brca": 5.0}  # in years: the 2018 paper's
+COHORT = "cohort"  # a third field, which a pool's outcomes get inside fits and metrics
 GOOD, POOR, UNLABELLED = 0, 1, -1
 # Ready-made labels travel as times on either side of any horizon.
 LABEL_DAYS = {POOR: 1e-3, GOOD: 1e6}
@@ -21,9 +23,31 @@ def make_outcome(event: ArrayLike, days: ArrayLike) -> np.ndarray:
 def event_and_time(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The two fields, whatever they are called."""
     names: tuple[str, ...] = getattr(getattr(y, "dtype", None), "names", None) or ()
-    if len(names) != 2 or y.dtype[0] != np.dtype(bool) or not (y[names[1]] >= 0).all():
+    if (
+        len(names) < 2
+        or names[2:] not in ((), (COHORT,))
+        or y.dtype[0] != np.dtype(bool)
+        or not (y[names[1]] >= 0).all()
+    ):
         raise NetprogError("y must hold a boolean event and a time in days, as study.y and Surv.from_arrays do.")
     return y[names[0]], y[names[1]].astype(float)
+
+
+def is_stratified(y: np.ndarray) -> bool:
+    return COHORT in (y.dtype.names or ())
+
+
+def plain_outcome(y: np.ndarray) -> np.ndarray:
+    """With its two fields under their usual names, and perhaps with unknown times."""
+    event, time = (y.dtype.names or ())[:2]
+    return make_outcome(y[event], y[time])
+
+
+def strata_of(y: np.ndarray) -> dict[str, np.ndarray]:
+    """The positions of each cohort's patients; outside a pool, of all."""
+    if not is_stratified(y):
+        return {"": np.arange(len(y))}
+    return {str(name): np.flatnonzero(y[COHORT] == name) for name in np.unique(y[COHORT])}
 
 
 def has_times(y: np.ndarray) -> bool:

@@ -11,6 +11,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from netprog.core.errors import NetprogError
+from netprog.core.outcome import is_stratified, strata_of
 from netprog.core.study import Study
 from netprog.evaluation.fits import Fit, Plan, Results, Task, Trial, run_plan
 from netprog.evaluation.foreign import Foreign
@@ -18,6 +19,7 @@ from netprog.evaluation.splits import held_out, make_splits
 from netprog.evaluation.stability import stability
 from netprog.methods.base import Method
 from netprog.methods.comparators.published import PublishedSignature
+from netprog.methods.network_cox.borrowing import blind_to
 from netprog.methods.registry import make_method
 from netprog.models.signature import Signature
 from netprog.stats.intervals import (
@@ -25,6 +27,7 @@ from netprog.stats.intervals import (
     across_folds,
     cases_behind,
     difference_interval,
+    estimate_of,
     inflation_of,
     share_interval,
 )
@@ -43,6 +46,7 @@ class Comparison(NamedTuple):
     gene_frequency: pd.DataFrame
     stability: pd.DataFrame
     tuning: pd.DataFrame
+    cohort_metrics: pd.DataFrame
 
 
 def compare(
@@ -54,13 +58,14 @@ def compare(
     seed: int = 0,
     workers: int = -1,
     scheduler: str | None = None,
+    cancer: str | None = None,
 ) -> Comparison:
     """Cross-validate methods on the same splits.
 
     Parameters
     ----------
     study : Study
-        The cohort.
+        The cohort. A pool of three or more is split by cohort, whatever `folds` and `repeats` are.
     methods : sequence or mapping
         Names from `evaluation.methods`, signatures, or estimators: netprog's, scikit-learn's or scikit-survival's.
         A mapping gives them names of your own. Other libraries' estimators get every feature that varies, unscaled,
@@ -75,11 +80,14 @@ def compare(
         Local processes; -1 is all cores that free memory allows.
     scheduler : str, optional
         The address of a Dask scheduler to use instead.
+    cancer : str, optional
+        A TCGA code, for the methods that are given by name and borrow from the atlas.
 
     Returns
     -------
     Comparison
-        The tables `metrics`, `fold_metrics`, `differences`, `predictions`, `gene_frequency`, `stability`, `tuning`.
+        The tables `metrics`, `fold_metrics`, `differences`, `predictions`, `gene_frequency`, `stability`, `tuning`
+        and, for a pool, `cohort_metrics`.
 
     Examples
     --------
@@ -88,7 +96,7 @@ def compare(
     >>> netprog.compare(study, methods, horizon_years=2, folds=3, workers=1).metrics["method"].unique().tolist()
     ['ours', 'forest']
     """
-    context = {"network": study.network, "horizon_years": horizon_years, "random_state": seed}
+    context = {"network": study.network, "horizon_years": horizon_years, "random_state": seed, "cancer": cancer}
 
     def comparable(method: str | BaseEstimator) -> BaseEstimator:
         if isinstance(method, str):
@@ -97,9 +105,9 @@ def compare(
             return PublishedSignature(method.named_as(study.gene_names))
         return method if isinstance(method, Method) else Foreign(method, horizon_years, seed)
 
-    estimators = {name: comparable(method) for name, method in _named(methods).items()}
+    estimators = {name: blind_to(comparable(method), study) for name, method in _named(methods).items()}
     splits = make_splits(study, horizon_years, folds, repeats, seed)
-    plan = plan_comparison(Trial(study.X, study.y, horizon_years, estimators), splits)
+    plan = plan_comparison(Trial.of(study, horizon_years, estimators), splits)
     *_, fits = run_plan(plan, {}, workers, scheduler)
     return score_comparison(plan, fits, splits, study)
 
@@ -143,6 +151,29 @@ def score_comparison(plan: Plan, fits: Mapping[str, Fit], splits: pd.DataFrame, 
         _predictions(trial, sound),
         *stability(sound, study),
         pd.DataFrame(tuning, columns=None if tuning else ["method", "repeat", "fold", "auc"]),
+        _by_cohort(trial, sound),
+    )
+
+
+def _by_cohort(trial: Trial, results: Results) -> pd.DataFrame:
+    """The metrics in each cohort of a pool."""
+    score, rows = Scorer(trial.y, trial.horizon_years), []
+    for cohort, members in strata_of(trial.y).items() if is_stratified(trial.y) else ():
+        folds = defaultdict(list)
+        for task, fit in results:
+            if (own := np.isin(task.test, members)).any():
+                for metric, tally in score(task.test[own], np.array(fit.risk)[own]).items():
+                    folds[task.method, metric].append((task.test[own], tally))
+        for (method, metric), tallies in folds.items():
+            is_whole = len(tallies) == 1
+            estimate = estimate_of(tallies[0][1]) if is_whole else across_folds(tallies, len(trial.y))
+            cases = cases_behind(trial.y[members], metric, trial.horizon_years)
+            interval = share_interval(estimate, cases, 1 if is_whole else inflation_of(metric))
+            rows.append(
+                (cohort, len(members), trial.y["event"][members].sum(), method, metric, estimate.value, *interval)
+            )
+    return pd.DataFrame(
+        rows, columns=["cohort", "patients", "events", "method", "metric", "value", "ci_low", "ci_high"]
     )
 
 

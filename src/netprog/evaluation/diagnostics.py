@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from netprog.core.cohorts import cohorts_of
 from netprog.core.features import DERIVED, layer_of, layers_of
 from netprog.core.outcome import event_and_time, has_times, make_outcome
 from netprog.core.study import CLINICAL, Study
@@ -45,13 +46,15 @@ def risk_group_curves(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
 def added_value(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
     """For each method, a Cox model of its out-of-fold risk from omics (per standard deviation) with the covariates.
 
-    The risk must not hold the covariates too, or it would take their effects. The model is stratified by fold, and
-    uses the patients whose covariates are all known.
+    The risk must not hold the covariates too, or it would take their effects. The model is stratified by fold and
+    cohort, and uses the patients whose covariates are all known.
     """
     covariates = _with_squares(adjusters(study.X))
     tables = []
     for method, table in with_outcomes(predictions, study).groupby("method", sort=False):
         if method != CLINICAL_BASELINE and has_times(study.y):
+            if (cohorts := cohorts_of(pd.Index(table["patient"]))) is not None:
+                table = table.assign(fold=table.groupby([cohorts, "fold"]).ngroup())
             by_fold = table.groupby("fold")["omics_risk"]
             centred = table["omics_risk"] - by_fold.transform("mean")
             risk = (centred / by_fold.transform("std").where(lambda spread: spread > 1e-9)).fillna(0).rename("risk")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from netprog.core.features import layer_of, layers_of, measured
-from netprog.core.outcome import GOOD, POOR, UNLABELLED, has_times, labels_at
+from netprog.core.outcome import GOOD, POOR, UNLABELLED, has_times, labels_at, strata_of
 from netprog.core.study import CLINICAL
 from netprog.evaluation.comparison import estimate_metrics, score_fits, summarise
 from netprog.evaluation.fits import Fit, Plan, Task, Trial
@@ -89,13 +89,15 @@ def single_layers(plan: Plan, fits: Mapping[str, Fit], splits: pd.DataFrame) -> 
 
 
 def permutation_tasks(trial: Trial, methods: Sequence[str], splits: pd.DataFrame, count: int, seed: int) -> list[Task]:
-    """Whole cross-validations with the features dealt to other patients. Number 0 is the real one."""
+    """Whole cross-validations with the features dealt to other patients of the cohort. Number 0 is the real one."""
     tasks = []
     first = splits[splits["repeat"] == 1]
     rows = trial.X.index.get_indexer(first["patient"])
     for number in range(count + 1 if count else 0):
         source = np.arange(len(trial.y))
-        source[rows] = np.random.default_rng([seed, number]).permutation(rows)
+        rng = np.random.default_rng([seed, number])
+        for own in strata_of(trial.y[rows]).values():
+            source[rows[own]] = rng.permutation(rows[own])
         tasks += [
             Task(
                 name,

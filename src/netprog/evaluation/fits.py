@@ -4,18 +4,20 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from threadpoolctl import threadpool_limits
 
+from netprog.core.cohorts import cohorts_of, stratified
 from netprog.core.digest import code_version, digest
 from netprog.core.errors import Failure, NetprogError
 from netprog.core.features import is_gene, layers_of
 from netprog.core.parallel import affordable, on_workers
 from netprog.core.progress import silenced, track
-from netprog.core.study import CLINICAL
+from netprog.core.study import CLINICAL, Study
 from netprog.evaluation.foreign import Foreign
 from netprog.models.predictor import risk_groups
 
@@ -53,6 +55,10 @@ class Trial:
     y: np.ndarray
     horizon_years: float
     methods: Mapping[str, BaseEstimator]
+
+    @classmethod
+    def of(cls, study: Study, horizon_years: float, methods: Mapping[str, BaseEstimator]) -> Self:
+        return cls(study.X, stratified(study.y, study.X.index), horizon_years, methods)
 
 
 Results = list[tuple[Task, Fit]]
@@ -124,7 +130,8 @@ def _fit(trial: Trial, task: Task) -> Fit:
     if isinstance(model, Foreign):
         probability, cutoffs, genes = model.probability(held_out), model.cutoffs_, []
     else:
-        probability, cutoffs = model.predictor_.probability(risk, trial.horizon_years), model.predictor_.cutoffs
+        probability = model.predictor_.probability(risk, trial.horizon_years, cohorts_of(held_out.index))
+        cutoffs = model.predictor_.cutoffs
         genes = model.signature_["gene"][is_gene(model.signature_)].unique().tolist()
     return Fit(
         risk.tolist(),

@@ -8,11 +8,20 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
 
+from netprog.core.cohorts import cohorts_of
 from netprog.core.features import moments
-from netprog.core.outcome import DAYS_PER_YEAR, UNLABELLED, labels_at, require_classes
+from netprog.core.outcome import (
+    DAYS_PER_YEAR,
+    UNLABELLED,
+    labels_at,
+    plain_outcome,
+    require_classes,
+)
 from netprog.methods.base import Method
 from netprog.methods.steps.cohort import LEAST_PER_CLASS
+from netprog.models.cohort_scales import CohortScales
 from netprog.models.predictor import thirds
+from netprog.stats.cox import on_one_clock
 from netprog.stats.metrics import c_index
 from netprog.stats.odds import label_odds, times_odds
 
@@ -30,7 +39,8 @@ class Foreign(BaseEstimator):
     random_state: int
 
     def fit(self, X: pd.DataFrame, y: np.ndarray) -> Self:
-        _, mean, spread = moments(X.to_numpy(np.float32))
+        self.scales_ = None if cohorts_of(X.index) is None or self._wraps_a_method() else CohortScales.learn(X)
+        _, mean, spread = moments((self.scales_(X) if self.scales_ else X).to_numpy(np.float32))
         self.means_ = pd.Series(mean, X.columns)[spread > 0]
         unseeded = [
             name
@@ -45,7 +55,7 @@ class Foreign(BaseEstimator):
             self.fitted_.fit(features[labels != UNLABELLED], labels[labels != UNLABELLED])
             self.odds_ = label_odds(y, self.horizon_years)
         else:
-            self.fitted_.fit(features, y)
+            self.fitted_.fit(features, on_one_clock(y) if self.scales_ else plain_outcome(y))
         own = self._output(features)
         # Some survival models predict a time, where higher is better. The training patients show which.
         self.sign_ = 1 if self._takes_labels() or c_index(y, own) >= 0.5 else -1
@@ -59,6 +69,8 @@ class Foreign(BaseEstimator):
         """The chance of an event by the horizon, where the estimator gives one."""
         if hasattr(self.fitted_, "predict_proba"):
             return times_odds(self.predict(X), self.odds_ if self._takes_labels() else 1)
+        if self.scales_:  # its times are no longer days
+            return None
         with suppress(AttributeError, ValueError):  # it has no curves, was told to keep none, or they end too early
             curves = self.fitted_.predict_survival_function(self._features(X))
             return 1 - np.array([curve(self.horizon_years * DAYS_PER_YEAR) for curve in curves])
@@ -68,14 +80,17 @@ class Foreign(BaseEstimator):
         """The estimator and those within it, as in a pipeline or a search."""
         return [self.estimator, *self.estimator.get_params().values()]
 
+    def _wraps_a_method(self) -> bool:
+        return any(isinstance(part, Method) for part in self._parts())
+
     def _takes_labels(self) -> bool:
         from_survival = any(type(part).__module__.startswith("sksurv") for part in self._parts())
         return is_classifier(self.estimator) or (is_regressor(self.estimator) and not from_survival)
 
     def _features(self, X: pd.DataFrame) -> pd.DataFrame:
-        if any(isinstance(part, Method) for part in self._parts()):  # it must see what is missing
+        if self._wraps_a_method():  # it must see what is missing
             return X
-        values = X[self.means_.index].to_numpy(float)
+        values = (self.scales_(X) if self.scales_ else X)[self.means_.index].to_numpy(float)
         return pd.DataFrame(np.where(np.isnan(values), self.means_, values), X.index, self.means_.index)
 
     def _output(self, features: pd.DataFrame) -> np.ndarray:

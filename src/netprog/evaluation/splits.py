@@ -5,24 +5,32 @@ import logging
 import numpy as np
 import pandas as pd
 
+from netprog.core.cohorts import cohorts_of, rows_by_cohort
 from netprog.core.features import layer_of, layers_of, measured
 from netprog.core.outcome import GOOD, POOR, event_and_time, labels_at, require_classes
 from netprog.core.study import Study
 from netprog.methods.steps.cohort import LEAST_PER_CLASS
 
+_COHORTS_TO_LEAVE_OUT = 3
 logger = logging.getLogger(__name__)
 
 
 def make_splits(study: Study, horizon_years: float, folds: int, repeats: int, seed: int) -> pd.DataFrame:
-    """The fold in which each patient is held out in each repeat, stratified by label and event.
+    """The fold in which each patient is held out in each repeat, stratified by cohort, label and event.
 
     Methods are compared on the same patients: those with the study's first layer, mRNA where there is any.
+    In a pool of three or more, each cohort is a fold.
     """
     first_layer = layer_of(study.X, layers_of(study.X)[0])
     compared = measured(first_layer)
     labels = labels_at(study.y[compared], horizon_years)
     event, _ = event_and_time(study.y[compared])
     require_classes(labels, LEAST_PER_CLASS + 1, horizon_years)
+
+    patients = study.X.index[compared]
+    cohort = np.zeros(len(patients), int) if (names := cohorts_of(patients)) is None else pd.factorize(names)[0]
+    if leaves_cohorts_out(patients):
+        return pd.DataFrame({"patient": patients, "repeat": 1, "fold": 1 + cohort})
 
     smaller_class = min((labels == GOOD).sum(), (labels == POOR).sum())
     if smaller_class < folds:
@@ -31,9 +39,13 @@ def make_splits(study: Study, horizon_years: float, folds: int, repeats: int, se
 
     tables = []
     for repeat in range(1, repeats + 1):
-        fold = deal(labels, event, folds, np.random.default_rng([seed, repeat]))
-        tables.append(pd.DataFrame({"patient": study.X.index[compared], "repeat": repeat, "fold": fold}))
+        fold = deal(labels + 3 * cohort, event, folds, np.random.default_rng([seed, repeat]))
+        tables.append(pd.DataFrame({"patient": patients, "repeat": repeat, "fold": fold}))
     return pd.concat(tables, ignore_index=True)
+
+
+def leaves_cohorts_out(patients: pd.Index | pd.Series) -> bool:
+    return len(rows_by_cohort(pd.Index(patients))) >= _COHORTS_TO_LEAVE_OUT
 
 
 def deal(labels: np.ndarray, event: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:

@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from netprog.core.cohorts import cohorts_of, stratified
 from netprog.core.errors import NetprogError
 from netprog.core.features import columns_of
 from netprog.core.network import Network
@@ -19,6 +20,7 @@ from netprog.core.outcome import event_and_time, labels_at
 from netprog.core.parameters import check_limits
 from netprog.methods.steps.classifiers import fit_forest
 from netprog.methods.steps.cohort import Cohort
+from netprog.models.cohort_scales import CohortScales
 from netprog.models.predictor import Inputs, Predictor, thirds
 from netprog.stats.metrics import auc, c_index
 
@@ -34,6 +36,7 @@ class Method(BaseEstimator):
     predictor_: Predictor
     signature_: pd.DataFrame
     columns_: pd.MultiIndex
+    scales_: CohortScales | None  # where it was fitted on a pool
 
     @classmethod
     def needs_network(cls) -> bool:
@@ -49,7 +52,8 @@ class Method(BaseEstimator):
         check_limits(type(self), self.get_params(deep=False))
         if len(X) != len(event_and_time(y)[0]):
             raise NetprogError(f"X has {len(X)} patients and y has {len(y)}: give one outcome for each patient.")
-        self.signature_, predictor = self._learn(X, y)
+        self.scales_ = None if cohorts_of(X.index) is None else CohortScales.learn(X)
+        self.signature_, predictor = self._learn(self.scales_(X) if self.scales_ else X, stratified(y, X.index))
         self.predictor_, self.columns_ = predictor.for_cohort(y), X.columns
         return self
 
@@ -59,12 +63,14 @@ class Method(BaseEstimator):
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         """One risk a patient; higher is worse."""
         check_is_fitted(self)
+        if self.scales_ and cohorts_of(X.index) is not None:  # a pool's cohorts are known to lack each other's genes
+            return self.predictor_.risk(self.scales_(X))
         self.predictor_.check(X)
         return self.predictor_.risk(X)
 
     def score(self, X: pd.DataFrame, y: np.ndarray) -> float:
         """Harrell's C."""
-        return c_index(y, self.predict(X))
+        return c_index(stratified(y, X.index), self.predict(X))
 
     def _seed(self) -> int:
         state = self.get_params(deep=False).get("random_state", 0)
@@ -122,7 +128,7 @@ class TwoClassMethod(Method):
 
     def score(self, X: pd.DataFrame, y: np.ndarray) -> float:
         """The AUC at the horizon, on labelled patients."""
-        return auc(y, self.predict(X), self.horizon_years)
+        return auc(stratified(y, X.index), self.predict(X), self.horizon_years)
 
 
 def by_score(scores: ArrayLike, genes: pd.Index, **more: ArrayLike) -> pd.DataFrame:

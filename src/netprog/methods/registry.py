@@ -33,9 +33,11 @@ class Entry:
         return next(name for name, entry in METHODS.items() if entry.estimator is self.estimator)
 
 
+WITHOUT_ATLAS = "network_cox_no_atlas"
 METHODS = {
     "network_cox": Entry("NetworkCox", NetworkCox),
     "network_cox_compact": Entry("NetworkCox, compact", NetworkCox, {"compact": True}),
+    WITHOUT_ATLAS: Entry("NetworkCox, no atlas", NetworkCox, {"atlas": None}),
     "gves": Entry("GVES", GVES),
     "gves_signed": Entry("GVES, signed", GVES, {"variant": "signed"}),
     "gan_pagerank": Entry("GAN-PageRank", GanPageRank),
@@ -87,7 +89,7 @@ def make_method(name: str, context: Mapping[str, object] | None = None, **parame
     name : str
         Such as "gves_signed" or "coxnet".
     context : mapping, optional
-        Values such as `network`, `horizon_years`, `prior` and `random_state`, of which it takes only those it uses.
+        Values such as `network`, `horizon_years`, `cancer` and `random_state`, of which it takes only those it uses.
     **parameters
         The estimator's own parameters.
 

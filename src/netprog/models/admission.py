@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from netprog.core.cohorts import cohorts_of, rows_by_cohort
 from netprog.core.errors import NetprogError, examples
 from netprog.core.features import layers_of
 from netprog.core.gene_names import GeneNames
 from netprog.core.study import CLINICAL, Study
+from netprog.models.cohort_scales import on_one_scale
 from netprog.models.covariates import checked_covariates, lacking_covariates
 from netprog.models.coverage import LEAST_COVERAGE
 from netprog.models.harmonise import OtherScaleError, learn_platform, moved, require_scale
@@ -27,13 +29,16 @@ class Admitted:
     coverage: dict[str, float]  # by layer
     platform: pd.DataFrame | None  # the study's own means and sds, if it was harmonised
     notes: list[str]
+    lenders: list[str]  # the borrowed cohorts that have any of these patients
 
 
 def admit(model: Trained, study: Study, harmonise: bool, or_harmonise: bool = False) -> Admitted:
     """`or_harmonise` does so only if the values are on another scale, which is otherwise refused."""
     inputs = model.predictor.inputs
     study = replace(study, X=renamed(study.X, model.gene_names))
-    in_training = recognise_training_patients(model, study.X)
+    in_training, lenders = recognise_training_patients(model, study.X), model.lenders(study)
+    if cohorts_of(study.X.index) is not None:  # pooling them was the request to harmonise
+        study, harmonise = on_one_scale(study), True
     require_known_mutations(study, inputs.columns, model.features)
     study = on_the_same_genes(study, model.preparation, inputs.columns)
     unmeasured = model.predictor.unmeasured(study.X)
@@ -43,14 +48,16 @@ def admit(model: Trained, study: Study, harmonise: bool, or_harmonise: bool = Fa
     study = replace(study, X=X)
     if not harmonise:
         try:
-            return Admitted(_as_it_is(model, study), in_training, coverage, None, notes)
+            return Admitted(_as_it_is(model, study), in_training, coverage, None, notes, lenders)
         except OtherScaleError:
             if not or_harmonise:
                 raise
     platform = learn_platform(study, model.reference)
     if layers := " and ".join(platform.index.unique(0)):
         notes.insert(0, f"Harmonised {layers}: each gene was given the training study's mean and standard deviation.")
-    return Admitted(replace(study, X=moved(X, platform, model.reference)), in_training, coverage, platform, notes)
+    return Admitted(
+        replace(study, X=moved(X, platform, model.reference)), in_training, coverage, platform, notes, lenders
+    )
 
 
 def _as_it_is(model: Trained, study: Study) -> Study:
@@ -81,8 +88,11 @@ def renamed(X: pd.DataFrame, names: GeneNames) -> pd.DataFrame:
 
 
 def recognise_training_patients(model: Trained, X: pd.DataFrame) -> np.ndarray:
-    known = np.isin(telling_fingerprints(X), model.trained_on).any(axis=1)
-    return np.asarray(known | model.sketches.recognise(X) if model.sketches else known)
+    known = np.asarray(np.isin(telling_fingerprints(X), model.trained_on).any(axis=1))
+    for rows in rows_by_cohort(X.index).values():
+        for sketches in model.sketches:
+            known[rows] |= sketches.recognise(X if len(rows) == len(X) else X.iloc[rows])
+    return known
 
 
 def _without(X: pd.DataFrame, unmeasured: pd.MultiIndex) -> pd.DataFrame:

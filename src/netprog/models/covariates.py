@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from netprog.core.errors import NetprogError, examples
-from netprog.core.features import DERIVED, aligned
+from netprog.core.features import DERIVED, aligned, covariate_behind
 from netprog.core.study import CLINICAL
 from netprog.models.predictor import Inputs
 
@@ -16,13 +16,6 @@ def covariates_of(inputs: Inputs) -> list[str]:
     """The clinical columns behind these inputs."""
     names = [name for layer, name in inputs.columns if layer == CLINICAL]
     return list(dict.fromkeys(map(covariate_behind, names)))
-
-
-def covariate_behind(feature: str) -> str:
-    """Such as age for its square, and site for site=colon."""
-    if (CLINICAL, feature) in DERIVED:
-        return feature[1:].partition("-")[0]
-    return "sex" if feature == "sex_code" else feature.partition("=")[0]
 
 
 def checked_covariates(

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from netprog.core.features import DERIVED, aligned, patient_blocks
+from netprog.core.features import DERIVED, aligned, covariate_behind, patient_blocks
 from netprog.core.study import CLINICAL
-from netprog.models.covariates import covariate_behind
 from netprog.models.coverage import Covariation
 from netprog.models.heads import Linear
 from netprog.models.predictor import Predictor

@@ -1,4 +1,4 @@
-"""Saving and loading models and priors."""
+"""Saving and loading models, priors and atlases."""
 
 from pathlib import Path
 
@@ -7,16 +7,18 @@ from fsspec import url_to_fs
 from netprog.archive.files import load, whole_or_nothing
 from netprog.archive.format import write_archive
 from netprog.core.errors import NetprogError
+from netprog.models.atlas.atlas import Atlas, load_atlas
 from netprog.models.model import Model
 from netprog.models.prior import Prior
+from netprog.models.ranking import ATLAS_PREFIX
 
 
-def save(value: Model | Prior, path: str | Path) -> None:
-    """Store a model or a prior, whole or not at all.
+def save(value: Model | Prior | Atlas, path: str | Path) -> None:
+    """Store a model, a prior or an atlas, whole or not at all.
 
     Parameters
     ----------
-    value : Model or Prior
+    value : Model, Prior or Atlas
         What to store.
     path : str or Path
         A file or an fsspec URL; by convention its name ends in .npz.
@@ -25,8 +27,10 @@ def save(value: Model | Prior, path: str | Path) -> None:
     --------
     >>> netprog.save(netprog.learn_prior([other_study]), folder / "prior.npz")
     """
-    if not isinstance(value, Model | Prior):
-        raise NetprogError("Save a Model or a Prior: wrap an estimator with Model.from_estimator(estimator, study).")
+    if not isinstance(value, Model | Prior | Atlas):
+        raise NetprogError(
+            "Save a Model, Prior or Atlas: wrap an estimator with Model.from_estimator(estimator, study)."
+        )
     with whole_or_nothing(*url_to_fs(str(path))) as file:
         write_archive(value, file)
 
@@ -37,7 +41,7 @@ def load_model(path: str | Path) -> Model:
     Parameters
     ----------
     path : str or Path
-        One of a run's model_*.npz files, or what `save` wrote.
+        One of a run's model_*.npz files, what `save` wrote, or such as "atlas:brca" for the shipped atlas's.
 
     Examples
     --------
@@ -46,6 +50,8 @@ def load_model(path: str | Path) -> Model:
     >>> netprog.load_model(folder / "model.npz")
     Model(NetworkCox for OS, trained on simulated)
     """
+    if (name := str(path)).startswith(ATLAS_PREFIX):
+        return load_atlas().model(name.removeprefix(ATLAS_PREFIX))
     return load(path, Model)
 
 

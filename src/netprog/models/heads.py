@@ -5,7 +5,7 @@ and it does not depend on the version of scikit-learn or torch that trained it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from netprog.core.errors import NetprogError
+from netprog.core.outcome import event_and_time, make_outcome, strata_of
 from netprog.core.storable import storable
 from netprog.stats.cox import PartialLikelihood
 
@@ -28,14 +29,21 @@ class Linear:
     weights: np.ndarray
     times: np.ndarray  # days on which the baseline's cumulative hazard steps; the last is the end of follow-up
     hazard: np.ndarray
+    by_cohort: dict[str, list[np.ndarray]] = field(default_factory=dict)  # in a pool, each one's times and hazard
 
     def risk(self, values: np.ndarray) -> np.ndarray:
         return np.asarray(np.einsum("ij,j->i", values, self.weights))
 
-    def survival(self, risk: np.ndarray, days: float) -> np.ndarray:
-        """NaN beyond the follow-up of the training patients, where nothing is known."""
-        baseline = np.r_[0, self.hazard][np.searchsorted(self.times, days, side="right")]
-        return np.asarray(np.exp(-np.exp(risk) * (baseline if days <= self.times[-1] else np.nan)))
+    def survival(self, risk: np.ndarray, days: float, cohorts: np.ndarray | None = None) -> np.ndarray:
+        """NaN beyond the follow-up of the training patients. A cohort that was not in the pool gets the whole's."""
+        baseline = np.full(len(risk), _hazard_by(days, self.times, self.hazard))
+        for name, own in self.by_cohort.items() if cohorts is not None else ():
+            baseline[cohorts == name] = _hazard_by(days, *own)
+        return np.asarray(np.exp(-np.exp(risk) * baseline))
+
+
+def _hazard_by(days: float, times: np.ndarray, hazard: np.ndarray) -> float:
+    return float(np.r_[0, hazard][np.searchsorted(times, days, side="right")]) if days <= times[-1] else np.nan
 
 
 @storable
@@ -101,7 +109,15 @@ Head = Linear | Layers | Trees
 
 def cox_head(weights: np.ndarray, y: np.ndarray, risk: np.ndarray) -> Linear:
     """These weights, with Breslow's baseline hazard for the training patients' risks."""
-    likelihood = PartialLikelihood(y, risk)
+    by_cohort = {name: _baseline(y[rows], risk[rows]) for name, rows in strata_of(y).items() if name}
+    times, hazard = _baseline(y, risk)
+    return Linear(weights, times, hazard, by_cohort)
+
+
+def _baseline(y: np.ndarray, risk: np.ndarray) -> list[np.ndarray]:
+    event, time = event_and_time(y)
+    times, first = np.unique(time, return_index=True)
+    hazard = PartialLikelihood(make_outcome(event, time), risk).hazard[first]
     # Censoring times are left out: they say nothing about the hazard, and would identify patients.
-    kept = np.r_[np.diff(likelihood.baseline, prepend=0)[:-1] > 0, True]
-    return Linear(weights, likelihood.times[kept], likelihood.baseline[kept])
+    kept = np.r_[np.diff(hazard, prepend=0)[:-1] > 0, True]
+    return [times[kept], hazard[kept]]

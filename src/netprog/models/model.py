@@ -8,15 +8,18 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from netprog.core.cohorts import separate
 from netprog.core.outcome import DEFAULT_HORIZON
 from netprog.core.storable import storable
 from netprog.core.study import CLINICAL, Study
 from netprog.models.admission import admit
+from netprog.models.cohort_scales import on_one_scale
 from netprog.models.covariates import covariates_of
 from netprog.models.coverage import learn_covariation
 from netprog.models.harmonise import moments_of
 from netprog.models.prediction import Prediction, predict
 from netprog.models.predictor import Predictor
+from netprog.models.ranking import ready_for
 from netprog.models.submodels import Fitted, Submodel, fit_submodels
 from netprog.models.trained import Trained
 from netprog.models.training_patients import Sketches, telling_fingerprints
@@ -61,12 +64,16 @@ class Model(Trained):
         For a model of omics and covariates, each of them alone: "genes" and "clinical".
     features : pandas.MultiIndex, optional
         All of the training study's columns.
-    sketches : Sketches, optional
-        To recognise training patients under other names.
+    sketches : list of Sketches
+        For each cohort, to recognise training patients under other names.
     pathways : pandas.DataFrame, optional
         The gene sets that weigh most in it, by which a risk is explained.
     platform : pandas.DataFrame, optional
         In a model that was adapted to another platform, each gene's mean and sd there.
+    borrowed : Atlas, optional
+        The cohorts that it learnt from besides its study, so that none of them is taken for an external validation.
+    cancer : str, optional
+        Whose cohorts counted most among those.
 
     Examples
     --------
@@ -87,12 +94,13 @@ class Model(Trained):
     ) -> Self:
         predictors = [predictor, *(own.predictor for own in (submodels or {}).values())]
         columns = reduce(partial(pd.Index.union, sort=False), [own.inputs.needed for own in predictors])
+        X = on_one_scale(study).X
         return cls(
             method, predictor, signature, study.endpoint, horizon_years, study.name, study.simulated, study.mrna_scale,
-            moments_of(study.X, columns), study.gene_names, np.setdiff1d(telling_fingerprints(study.X), 0),
-            study.preparation, learn_covariation(predictor, study.X),
+            moments_of(X, columns), study.gene_names, np.setdiff1d(telling_fingerprints(study.X), 0),
+            study.preparation, learn_covariation(predictor, X),
             submodels or {},
-            study.X.columns, Sketches.of(study.X),
+            study.X.columns, [Sketches.of(cohort.X) for cohort in separate(study)],
         )  # fmt: skip
 
     @classmethod
@@ -110,9 +118,12 @@ class Model(Trained):
         """
         predictor = estimator.predictor_
         horizon = predictor.horizon_years or horizon_years
-        return cls.of(
+        model = cls.of(
             type(estimator).__name__, predictor, estimator.signature_, study, horizon, fit_submodels(estimator, study)
         )
+        if (borrowed := getattr(estimator, "atlas_", None)) is None:
+            return model
+        return replace(model, borrowed=borrowed.to_pass_on(), cancer=getattr(estimator, "cancer", None))
 
     @property
     def covariates(self) -> list[str]:
@@ -144,4 +155,5 @@ class Model(Trained):
         Prediction
             The tables `predictions`, `metrics`, `risk_groups` and `missing`, and a `summary` in words.
         """
-        return predict(self, admit(self, study, harmonise), years)
+        model = ready_for(self, study)
+        return predict(model, admit(model, study, harmonise), years)

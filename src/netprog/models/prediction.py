@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from netprog.core.cohorts import stratified
 from netprog.core.features import patient_blocks
 from netprog.core.outcome import has_times
 from netprog.core.study import Study
 from netprog.models.admission import Admitted
 from netprog.models.explain import explain
+from netprog.models.ranking import ATLAS_PREFIX, ranking_notes
 from netprog.models.trained import Trained
 from netprog.stats.curves import group_curves
 from netprog.stats.intervals import cases_behind, estimate_of, share_interval
@@ -18,7 +20,8 @@ from netprog.stats.metrics import Scorer
 from netprog.stats.odds import event_share
 
 LEAST_EVENTS_TO_JUDGE = 5
-_METRIC_COLUMNS = ["metric", "value", "ci_low", "ci_high"]
+NOT_EXTERNAL = "not external, since the model borrowed from this cohort"
+_METRIC_COLUMNS = ["metric", "value", "ci_low", "ci_high", "status"]
 
 
 class Prediction(NamedTuple):
@@ -36,6 +39,13 @@ def predict(model: Trained, admitted: Admitted, years: Sequence[float]) -> Predi
     notes = [f"Scored {scored.sum()} patients of {study.name} with {model!r}.", *admitted.notes]
     if model.simulated:
         notes.append("The model was trained on SIMULATED data.")
+    if model.method.startswith(ATLAS_PREFIX):
+        notes += ranking_notes(model)
+    if admitted.lenders:
+        notes.append(
+            f"The model borrowed from these patients ({', '.join(admitted.lenders)} in its atlas), so they cannot "
+            "validate it: train it with this cohort under --validate."
+        )
     if model.predictor.odds is None:
         notes.append("This two-class model of format 1 would understate survival, so none is given: train it again.")
     if not scored.all():
@@ -45,7 +55,7 @@ def predict(model: Trained, admitted: Admitted, years: Sequence[float]) -> Predi
     new = known & ~admitted.in_training
     if (known & ~new).any():
         notes.append(f"{(known & ~new).sum()} patients trained the model, so they do not validate it.")
-    metrics, verdict = _judge(model, study.rows(new), table["risk"].to_numpy()[new])
+    metrics, verdict = _judge(model, study.rows(new), table["risk"].to_numpy()[new], admitted.lenders)
     curves = group_curves(study.y[new], table["risk_group"].to_numpy()[new])
     for result in (metrics, curves):
         result.insert(0, "method", model.method)
@@ -76,21 +86,25 @@ def _score(model: Trained, X: pd.DataFrame, years: Sequence[float]) -> pd.DataFr
     return table
 
 
-def _judge(model: Trained, study: Study, risk: np.ndarray) -> tuple[pd.DataFrame, list[str]]:
+def _judge(model: Trained, study: Study, risk: np.ndarray, lenders: list[str]) -> tuple[pd.DataFrame, list[str]]:
     events, horizon = study.y["event"].sum(), model.horizon_years
     if events < LEAST_EVENTS_TO_JUDGE:
         why = f"There is no validation: it needs {LEAST_EVENTS_TO_JUDGE} events and there are {events}."
         return pd.DataFrame(columns=_METRIC_COLUMNS), [why] if len(risk) else []
     mismatch = endpoint_mismatch(model.endpoint, study.endpoint)
     probability = None if mismatch else model.predictor.probability(risk, horizon)
+    status = NOT_EXTERNAL if lenders else "ok"
     rows = [
-        (metric, tally.value, *share_interval(estimate_of(tally), cases_behind(study.y, metric, horizon)))
-        for metric, tally in Scorer(study.y, horizon)(np.arange(len(risk)), risk, probability).items()
+        (metric, tally.value, *share_interval(estimate_of(tally), cases_behind(study.y, metric, horizon)), status)
+        for metric, tally in Scorer(stratified(study.y, study.X.index), horizon)(
+            np.arange(len(risk)), risk, probability
+        ).items()
         if not np.isnan(tally.value)
     ]
     shown = ["{} {:.3f} (95% interval {:.3f} to {:.3f})".format(*row) for row in rows if row[0] in ("auc", "c_index")]
     on_what = f"{len(risk)} patients with {events} events" + (f", {mismatch}" if mismatch else "")
-    notes = [f"External validation on {on_what}: {'; '.join(shown)}."]
+    kind = "No validation, only the fit" if lenders else "External validation"
+    notes = [f"{kind} on {on_what}: {'; '.join(shown)}."]
     if probability is not None and has_times(study.y) and "brier" in [row[0] for row in rows]:
         said, seen = 1 - probability.mean(), 1 - event_share(study.y, horizon)
         notes.append(f"At {horizon:g} years it predicts that {said:.0%} are free of the event, and {seen:.0%} were.")

@@ -151,13 +151,14 @@ class Predictor:
         factors = np.exp(np.linspace(-7, 7, 1401))
         return replace(self, odds=float(min(factors, key=lambda odds: abs(times_odds(risk, odds).mean() - share))))
 
-    def survival(self, risk: np.ndarray, years: list[float]) -> pd.DataFrame:
+    def survival(self, risk: np.ndarray, years: list[float], cohorts: np.ndarray | None = None) -> pd.DataFrame:
         """The chance of no event by each of these times that the model can speak for."""
-        chances = {when: self.probability(risk, when) for when in years}
+        chances = {when: self.probability(risk, when, cohorts) for when in years}
         return pd.DataFrame({when: 1 - p for when, p in chances.items() if p is not None}, index=range(len(risk)))
 
-    def probability(self, risk: np.ndarray, years: float) -> np.ndarray | None:
+    def probability(self, risk: np.ndarray, years: float, cohorts: np.ndarray | None = None) -> np.ndarray | None:
         """The chance of an event within `years`, where the model gives one."""
         if isinstance(self.head, Linear):
-            return 1 - self.head.survival(risk, years * DAYS_PER_YEAR)
+            has_baseline = len(self.head.times) > 0
+            return 1 - self.head.survival(risk, years * DAYS_PER_YEAR, cohorts) if has_baseline else None
         return times_odds(risk, self.odds) if years == self.horizon_years and self.odds else None

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from netprog.core.cohorts import stratified
 from netprog.core.errors import NetprogError
 from netprog.core.storable import storable
 from netprog.core.study import CLINICAL, Study
+from netprog.models.cohort_scales import on_one_scale
 from netprog.models.coverage import Covariation, learn_covariation
 from netprog.models.heads import Linear, cox_head
 from netprog.models.predictor import Predictor, thirds
@@ -37,6 +39,7 @@ def fit_submodels(estimator: Fitted, study: Study) -> dict[str, Submodel]:
     used = predictor.inputs.columns.unique(0)
     if CLINICAL not in used or len(used) == 1:
         return {}
+    study = on_one_scale(study)
     fitted_on, clinical = study.X.columns.isin(estimator.columns_), study.X.columns.get_level_values(0) == CLINICAL
     for name, columns in ((GENES, fitted_on & ~clinical), (CLINICAL, fitted_on & clinical)):
         if name == GENES and isinstance(predictor.head, Linear):
@@ -55,5 +58,5 @@ def _genes_of(estimator: Fitted, head: Linear, study: Study) -> Predictor:
     held_out = getattr(estimator, "held_out_risks_", pd.Series())
     risks = held_out.to_numpy() if held_out.index.equals(study.X.index) else predictor.risk(study.X)
     risks = risks - predictor.inputs.take(clinical)(study.X) @ head.weights[clinical]
-    own_head = cox_head(head.weights[~clinical], study.y, risks)
+    own_head = cox_head(head.weights[~clinical], stratified(study.y, study.X.index), risks)
     return replace(predictor, inputs=predictor.inputs.take(~clinical), head=own_head, cutoffs=thirds(risks))

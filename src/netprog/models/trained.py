@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from netprog.core.gene_names import GeneNames
-from netprog.core.study import Preparation
+from netprog.core.study import Preparation, Study
+from netprog.models.borrowing.columns import Columns
 from netprog.models.coverage import Covariation
 from netprog.models.predictor import Predictor
 from netprog.models.submodels import Submodel
@@ -33,9 +34,15 @@ class Trained:
     covariation: dict[str, Covariation] | None = None
     submodels: dict[str, Submodel] = field(default_factory=dict)
     features: pd.MultiIndex | None = None
-    sketches: Sketches | None = None
+    sketches: list[Sketches] = field(default_factory=list)
     pathways: pd.DataFrame | None = None
     platform: pd.DataFrame | None = None
+    borrowed: Columns | None = None
+    cancer: str | None = None
+
+    def lenders(self, study: Study) -> list[str]:
+        """The borrowed cohorts that have any of the study's patients."""
+        return [] if self.borrowed is None else list(self.borrowed.lenders(study, surely=True))
 
     def __repr__(self) -> str:
         return f"Model({self.method} for {self.endpoint}, trained on {self.study})"

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from netprog.core.cohorts import own_ids
 from netprog.core.features import aligned, layer_of, layers_of, moments, standardised, z_scores
 from netprog.core.storable import storable
 from netprog.stats.fingerprints import fingerprints
@@ -19,7 +20,7 @@ _PUBLIC_ID = r"(?i)TCGA[-._]\w\w[-._]\w{4}|TARGET[-._]\d|GSM\d{4}"
 def telling_fingerprints(X: pd.DataFrame) -> np.ndarray:
     """Without ids that any study might use, such as P1, and without values that quantile normalising made alike."""
     prints = fingerprints(X)
-    prints[~X.index.astype(str).str.match(_PUBLIC_ID), 0] = 0
+    prints[~own_ids(X.index).astype(str).str.match(_PUBLIC_ID), 0] = 0
     prints[pd.Index(prints[:, 1]).duplicated(keep=False), 1] = 0
     return prints
 
@@ -73,3 +74,18 @@ def _distances(some: np.ndarray, others: np.ndarray) -> np.ndarray:
     """The share of bits that differ."""
     agreement = (2 * some.astype(np.float32) - 1) @ (2 * others.astype(np.float32) - 1).T
     return np.asarray((1 - agreement / some.shape[1]) / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class KnownPatients:
+    """One cohort's patients, to be found again in another."""
+
+    sketches: Sketches
+    prints: np.ndarray
+
+    @classmethod
+    def of(cls, X: pd.DataFrame) -> Self:
+        return cls(Sketches.of(X), np.setdiff1d(telling_fingerprints(X), 0))
+
+    def among(self, X: pd.DataFrame) -> np.ndarray:
+        return np.asarray(self.sketches.recognise(X) | np.isin(telling_fingerprints(X), self.prints).any(axis=1))

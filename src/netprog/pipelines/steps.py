@@ -13,6 +13,7 @@ from netprog.core.study import Study
 from netprog.methods.base import TwoClassMethod
 from netprog.methods.registry import METHODS, make_method
 from netprog.methods.steps.cohort import Cohort
+from netprog.models.cohort_scales import on_one_scale
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -70,4 +71,4 @@ def set_up(
     """The named estimator, and the patients and genes that its steps work on."""
     method = make_method(name, {"network": study.network, **settings})
     assert isinstance(method, kind)
-    return method, method.cohort(study.X, labels["label"].to_numpy())
+    return method, method.cohort(on_one_scale(study).X, labels["label"].to_numpy())

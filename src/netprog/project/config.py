@@ -15,10 +15,11 @@ from netprog.core.errors import NetprogError
 from netprog.methods.registry import METHODS
 from netprog.pipelines.assembly import create_pipelines
 from netprog.project.parameters import complete
-from netprog.reading.files import source_name
+from netprog.reading.files import listed_sources, source_name
 from netprog.report.sections import SECTIONS
 
-_INPUTS = ("study", "cancer", "reference", "prior", "model", "validate", "signatures", "downloads", "intake")
+_INPUTS = ("study", "cancer", "reference", "atlas", "prior", "model", "validate", "signatures", "downloads", "intake")
+_NAMED_STUDIES = 3  # in the name of a pool's folder
 
 
 class ConfigLoader(OmegaConfigLoader):
@@ -66,8 +67,9 @@ def _merged(base: object, changes: object) -> Any:
 
 def place_of_runs(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments of `Runs`."""
-    storage, study = parameters["storage"], parameters["study"]
-    cohort = parameters["cohort"] or (parameters["cancer"] or "").lower() or (study and source_name(study))
+    storage, studies = parameters["storage"], [source_name(study) for study in listed_sources(parameters["study"])]
+    together = "+".join(studies if len(studies) <= _NAMED_STUDIES else [studies[0], f"{len(studies) - 1}_more"])
+    cohort = parameters["cohort"] or (parameters["cancer"] or "").lower() or together
     if parameters["validate"] and (parameters["model"] or parameters["signatures"]):
         cohort = cohort or "validation"
     return {

@@ -11,6 +11,8 @@ from netprog.core.errors import NetprogError, showing_user_errors
 from netprog.project.conf import conf_folder
 
 _STUDY = "a folder, an archive or one table; or a TCGA code, GEO accession or cBioPortal id"
+_POOLED = f"{_STUDY}; repeat it to pool several"
+_MODEL = "one of a run's model_*.npz files, or such as atlas:brca"
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -19,20 +21,23 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
 
     check = commands.add_parser("check", help="print what would be read and what looks wrong; fits and stores nothing")
-    check.add_argument("--study", required=True, help=_STUDY)
+    check.add_argument("--study", action="append", required=True, help=_POOLED)
     check.add_argument("--reference", help="a folder with the network and HGNC's table (default: none)")
     check.add_argument("--cancer", help="a TCGA code such as paad: sets the horizon")
 
     run = commands.add_parser("run", help="analyse a study; with no study or cancer, the simulated cohort")
-    run.add_argument("--study", help=_STUDY)
+    run.add_argument("--study", action="append", help=_POOLED)
     run.add_argument("--reference", help="a folder with the network, HGNC's table and gene sets (default: download)")
-    run.add_argument("--cancer", help="a TCGA code such as paad: sets the horizon, and is downloaded without --study")
+    run.add_argument(
+        "--cancer",
+        help="a TCGA code such as paad: sets the horizon and the atlas's closest cohorts, and is the default study",
+    )
     run.add_argument("--pipeline", "--pipelines", help="stop after this stage, such as gves")
     run.add_argument("--tags", help="run this stage alone, from stored intermediates")
     run.add_argument("--validate", action="append", metavar="STUDY", help="another cohort to validate on; may repeat")
 
     validate = commands.add_parser("validate", help="judge stored models and published signatures on other cohorts")
-    validate.add_argument("--model", action="append", help="one of a run's model_*.npz files; may repeat")
+    validate.add_argument("--model", action="append", help=f"{_MODEL}; may repeat")
     validate.add_argument(
         "--study", action="append", required=True, dest="validate", metavar="STUDY", help="as for run; may repeat"
     )
@@ -48,19 +53,31 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     predict = commands.add_parser("predict", help="apply a stored model to new patients")
-    predict.add_argument("--model", required=True, help="one of a run's model_*.npz files")
+    predict.add_argument("--model", required=True, help=_MODEL)
     predict.add_argument("--study", required=True, help="as for run; outcomes are optional")
     predict.add_argument(
         "--harmonise", action="store_true", help="move a cohort from another platform onto the model's scale"
     )
 
     for command in (run, validate, predict):
+        command.add_argument("--atlas", help="a file that `netprog atlas` wrote, or none (default: the shipped one)")
         command.add_argument("--out", default="netprog-results", help="a folder or URL (default: %(default)s)")
     for command in (check, run, validate, predict):
         command.add_argument("--config", type=Path, help="a YAML file of parameters")
         command.add_argument(
             "--params", action="append", default=[], metavar="NAME=VALUE,...", help="further parameters"
         )
+
+    atlas = commands.add_parser("atlas", help="add studies to the shipped atlas, or build one anew")
+    atlas.add_argument("--study", action="append", default=[], help=f"{_STUDY}; may repeat")
+    atlas.add_argument("--cancer", help="of those studies: a TCGA code, or a name of your own")
+    atlas.add_argument("--cohorts", type=Path, help="a table of cohorts, each with its cancer, source and credit")
+    atlas.add_argument("--data", type=Path, help="where that table's paths start (default: its own folder)")
+    atlas.add_argument("--reference", help="a folder with HGNC's table (default: the names of the atlas added to)")
+    atlas.add_argument("--onto", default="shipped", help="an atlas's file, or none (default: %(default)s)")
+    atlas.add_argument("--out", required=True, help="the file to write, such as ours.npz")
+    atlas.add_argument("--params", action="append", default=[], metavar="NAME=VALUE,...", help="intake parameters")
+    atlas.set_defaults(config=None)
 
     commands.add_parser("parameters", help="print every parameter with its default, meaning and limits")
 
@@ -85,10 +102,12 @@ def _parameters(arguments: argparse.Namespace) -> dict[str, Any]:
         raise NetprogError(f"--params takes name=value, with lists as a+b, and {wrong[0]!r} is not that.")
     named = {
         name: value
-        for name in ("study", "reference", "cancer", "model", "validate", "signatures")
+        for name in ("study", "reference", "cancer", "atlas", "model", "validate", "signatures")
         if (value := getattr(arguments, name, None))
     }
     named |= {"prediction": {"harmonise": True}} if getattr(arguments, "harmonise", False) else {}
+    if isinstance(studies := named.get("study"), list) and len(studies) == 1:
+        named["study"] = studies[0]  # which may be a+b
     try:
         layers = [OmegaConf.load(arguments.config) if arguments.config else {}, OmegaConf.from_dotlist(pairs), named]
         merged: Any = OmegaConf.to_container(
@@ -100,13 +119,15 @@ def _parameters(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _check(arguments: argparse.Namespace) -> None:
+    from netprog.models.pool import pool
     from netprog.project.parameters import complete
+    from netprog.reading.files import listed_sources
     from netprog.reading.load import load_study
     from netprog.reading.summary import summarise_study
 
     given = complete(_parameters(arguments))
     options = given["intake"] | given["features"] | given["network"] | {"downloads": given["downloads"]}
-    study = load_study(given["study"], given["reference"], **options)
+    study = pool(load_study(source, given["reference"], **options) for source in listed_sources(given["study"]))
     print(summarise_study(study, given["horizon_years"]))
     if not given["reference"]:
         print("Without --reference, gene names were taken as they are and no network was looked at.")
@@ -147,6 +168,10 @@ def main() -> None:
             run_benchmark(**{name: value for name, value in vars(arguments).items() if name != "command"})
         elif arguments.command == "check":
             _check(arguments)
+        elif arguments.command == "atlas":
+            from netprog.project.atlas import write_atlas
+
+            print(write_atlas(_parameters(arguments), arguments.cohorts, arguments.data, arguments.onto, arguments.out))
         elif arguments.command == "parameters":
             from netprog.project.parameters import as_yaml
 

@@ -6,28 +6,36 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BaseModel, Field, PositiveInt, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, PositiveInt, model_validator
 
 from netprog.biology.enrichment import Enrichment
 from netprog.core.errors import NetprogError
 from netprog.core.ids import slug
-from netprog.core.outcome import DEFAULT_HORIZON
+from netprog.core.outcome import DEFAULT_HORIZON, HORIZONS
 from netprog.core.parameters import Listed, Section, as_setting, explained, sections, validated
 from netprog.evaluation.settings import Evaluation, require_among
 from netprog.methods.declare import DEVICE, HORIZON, SEED
 from netprog.methods.registry import METHOD_SECTIONS, METHODS
+from netprog.models.atlas.atlas import SHIPPED_ATLAS
+from netprog.models.borrowing.columns import cancer_code
 from netprog.models.signature import SHIPPED, signature_name
 from netprog.pipelines.prediction.nodes import PredictionOptions
 from netprog.pipelines.validation.nodes import ValidationOptions
 from netprog.reading.features import Features
+from netprog.reading.files import listed_sources
 from netprog.reading.options import IntakeOptions, NetworkOptions
 from netprog.reading.sources.download import Downloads
 from netprog.reading.sources.xena import tcga_code
+from netprog.storage.sources import NO_ATLAS
 
-# In years: the 2018 paper's. Other cancers take the estimators' default.
-HORIZONS = {"paad": 1.0, "stad": 1.0, "lgg": 3.0, "kirc": 4.0, "brca": 5.0}
 FolderName = Annotated[str, Field(pattern=r"^[^/\\.][^/\\]*$")]
 _BY_CANCER = ", ".join(f"{cancer} {years:g}" for cancer, years in HORIZONS.items())
+
+
+def _atlas_name(given: object) -> object:
+    """YAML reads null, no and off as no text."""
+    word = str(given or NO_ATLAS).lower()
+    return word if word in (NO_ATLAS, SHIPPED_ATLAS) else given
 
 
 class Compute(Section):
@@ -37,18 +45,23 @@ class Compute(Section):
 
 
 class Run(Section):
-    study: str | None = Field(
+    study: str | list[str] | None = Field(
         None,
-        description="A folder, archive or table; a TCGA code, GEO accession or cBioPortal id. By default simulated.",
+        description="A folder, archive, table, TCGA code, GEO accession or cBioPortal id; a+b pools. Else simulated.",
     )
     cancer: FolderName | None = Field(
-        None, description="A TCGA code. It sets the horizon, and is downloaded when there is no study."
+        None, description="A TCGA code. It sets the horizon and the atlas's closest cohorts, and is the default study."
     )
     reference: str | None = Field(
         None, description="A folder with the network and gene tables; by default they are downloaded."
     )
+    atlas: Annotated[str, BeforeValidator(_atlas_name)] = Field(
+        SHIPPED_ATLAS, description=f"What NetworkCox borrows from: {SHIPPED_ATLAS}, {NO_ATLAS}, or an atlas's file."
+    )
     prior: Annotated[list[str], Listed] = Field([], description="Other studies, or one stored prior.npz.")
-    model: str | list[str] | None = Field(None, description="A stored model for prediction, or several for validation.")
+    model: str | list[str] | None = Field(
+        None, description="A stored model or atlas:<cancer>; for validation, several."
+    )
     cohorts: Annotated[list[str], Listed] = Field([], alias="validate", description="Other studies, to validate on.")
     signatures: Annotated[list[str], Listed] = Field(
         [], description=f"Published signatures to judge: files of genes, or {', '.join(SHIPPED)}."
@@ -97,13 +110,11 @@ def complete(given: Mapping[str, object]) -> dict[str, Any]:
     if "endpoint" in dict(checked)["intake"].model_fields_set:
         parameters["prediction"]["endpoint"] = parameters["prediction"]["endpoint"] or parameters["intake"]["endpoint"]
     parameters["validation"]["horizon_years"] = parameters["validation"]["horizon_years"] or parameters["horizon_years"]
-    if (
-        not parameters["cancer"]
-        and (code := tcga_code(parameters["study"] or ""))
-        and not Path(parameters["study"]).exists()
-    ):
+    studies = listed_sources(parameters["study"])
+    parameters["study"] = studies if studies[1:] else next(iter(studies), None)
+    if not parameters["cancer"] and studies and (code := tcga_code(studies[0])) and not Path(studies[0]).exists():
         parameters["cancer"] = code.lower()
-    cancer = (parameters["cancer"] or "").lower().removeprefix("tcga-")
+    cancer = cancer_code(parameters["cancer"] or "")
     parameters["horizon_years"] = parameters["horizon_years"] or HORIZONS.get(cancer, DEFAULT_HORIZON)
     return parameters
 

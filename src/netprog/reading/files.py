@@ -110,3 +110,10 @@ def unpack(archive: Path, scratch: list[tempfile.TemporaryDirectory]) -> Path:
     while not visible_files(root) and len(folders := [path for path in root.iterdir() if path.is_dir()]) == 1:
         root = folders[0]
     return root
+
+
+def listed_sources(given: str | Sequence[str] | None) -> list[str]:
+    """The command line writes a list as a+b, but a file's own name may hold a + too."""
+    if isinstance(given, str):
+        return [given] if Path(given).expanduser().exists() else [part for part in given.split("+") if part]
+    return list(given or [])

@@ -2,16 +2,34 @@
 
 import pandas as pd
 
+from netprog.biology.agreement import LEFT_OUT
+from netprog.core.cohorts import cohorts_of
 from netprog.core.features import is_gene
 from netprog.core.outcome import has_times
 from netprog.core.study import Study
-from netprog.methods.registry import CLINICAL_BASELINE, RECOMMENDED, label
+from netprog.evaluation.splits import leaves_cohorts_out
+from netprog.methods.registry import CLINICAL_BASELINE, RECOMMENDED, WITHOUT_ATLAS, label
+from netprog.models.borrowing.columns import SAME
 
 
 def leading_method(metrics: pd.DataFrame) -> str | None:
     """The recommended method, or else the first that was asked for. Never the best: picking it would flatter it."""
     working = metrics["method"][metrics["value"].notna()].tolist()
     return RECOMMENDED if RECOMMENDED in working else next(iter(working), None)
+
+
+def how_validated(splits: pd.DataFrame) -> str:
+    folds, patients = splits["fold"].nunique(), splits["patient"].nunique()
+    if leaves_cohorts_out(splits["patient"]):
+        return f"leave-one-cohort-out validation, as the mean of {folds} cohorts with {patients} patients"
+    within = ", each compared within their own cohort" * (cohorts_of(pd.Index(splits["patient"])) is not None)
+    return f"{folds}-fold cross-validation on {patients} patients{within}"
+
+
+def _borrowing(borrowed: pd.DataFrame, without: float) -> str:
+    used, same = (borrowed["role"] != LEFT_OUT).sum(), (borrowed["role"] == SAME).sum()
+    which = f"{same} of them of this cancer" if same else "none known to be of this cancer"
+    return f"It borrows from {used} other cohorts, {which}; without them it has {without:.2f}."
 
 
 def headline_of(
@@ -22,6 +40,7 @@ def headline_of(
     signatures: pd.DataFrame,
     permutation_tests: pd.DataFrame,
     failures: pd.DataFrame,
+    borrowed: pd.DataFrame,
 ) -> str:
     """A sentence or two a line."""
     metric, called = ("c_index", "C-index") if has_times(study.y) else ("auc", "AUC")
@@ -36,9 +55,11 @@ def headline_of(
         value, low, high = scores.loc[lead, ["value", "ci_low", "ci_high"]]
         lines.append(
             f"{label(lead)} has a {called} of {value:.2f} (95% interval {low:.2f} to {high:.2f}) in "
-            f"{splits['fold'].nunique()}-fold cross-validation on {splits['patient'].nunique()} patients, which is "
+            f"{how_validated(splits)}, which is "
             f"{'' if lead in above else 'not clearly '}better than chance (0.50)."
         )
+        if lead == RECOMMENDED and WITHOUT_ATLAS in scores.index:
+            lines.append(_borrowing(borrowed, scores["value"][WITHOUT_ATLAS]))
         if above and lead not in above:
             lines.append(f"Above chance: {'; '.join(map(label, above))}; among {len(scores)} methods that can be luck.")
         for test in permutation_tests[permutation_tests["method"] == lead].itertuples():

@@ -79,3 +79,8 @@ def survival_curves(curves: pd.DataFrame) -> go.Figure:
             look = {"mode": "text", "textfont_color": colour, "showlegend": False, "hoverinfo": "skip"}
             drawn.add_scatter(x=ticks, y=[group] * len(ticks), text=at_risk.astype(str), yaxis="y2", **look)
     return drawn
+
+
+def with_interval(table: pd.DataFrame, sign: str = "") -> list[str]:
+    rows = table[["value", "ci_low", "ci_high"]].itertuples(index=False)
+    return ["" if np.isnan(v) else f"{v:{sign}.3f} ({low:{sign}.2f} to {high:{sign}.2f})" for v, low, high in rows]

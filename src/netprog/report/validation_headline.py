@@ -16,10 +16,17 @@ def validation_headline(metrics: pd.DataFrame, cohorts: pd.DataFrame) -> str:
     if any(SIMULATED in notes for notes in judged["notes"]):
         lines.append(SIMULATED)
     for model, own in cohorts.groupby("model", sort=False):
-        line = label(model) + _verdict(metrics[metrics["model"] == model].dropna(subset="value"), own)
+        lent = own["cohort"][~own["external"]]
+        figures = metrics[(metrics["model"] == model) & ~metrics["cohort"].isin(lent)]
+        line = label(model) + _verdict(figures.dropna(subset="value"), own)
         refused = own["cohort"][(own["patients"] == 0) & own["cohort"].isin(judged["cohort"])]
         if len(refused) and own["patients"].any():  # leaving out a hard cohort flatters a model
             line += f" It has no figure on {', '.join(map(str, refused))}, so compare it with others cohort by cohort."
+        if 0 < len(lent) < len(own):
+            line += (
+                f" It borrowed from {', '.join(map(str, lent))}, which cannot validate it and is not counted here, so "
+                "compare it with others cohort by cohort."
+            )
         lines.append(line)
     if len(floor := metrics["value"][metrics["model"] == RANDOM]):
         lines.append(f"Random signatures reach a C-index of {floor.median():.2f} in the typical cohort.")
@@ -30,7 +37,7 @@ def validation_headline(metrics: pd.DataFrame, cohorts: pd.DataFrame) -> str:
 
 def _verdict(figures: pd.DataFrame, cohorts: pd.DataFrame) -> str:
     if figures.empty:
-        return f" has no figure. {cohorts['notes'].iloc[0]}"
+        return f" has no external figure. {cohorts['notes'].iloc[0]}"
     pooled = figures[figures["cohort"] == POOLED]
     # Without a pool the first cohort is quoted, never the best.
     shown = pooled if len(pooled) else figures[figures["cohort"] == figures["cohort"].iloc[0]]

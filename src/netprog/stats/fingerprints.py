@@ -5,6 +5,7 @@ from hashlib import sha256
 import numpy as np
 import pandas as pd
 
+from netprog.core.cohorts import own_ids
 from netprog.core.errors import NetprogError, examples
 from netprog.core.features import layer_of, layers_of
 from netprog.core.ids import id_key, patient_name
@@ -19,7 +20,7 @@ def _digest(content: bytes) -> int:
 def fingerprints(X: pd.DataFrame) -> np.ndarray:
     """Patients x 2: hashes of the id and of the highest mRNA values, which survive renaming. 0 is neither."""
     prints = np.zeros((len(X), 2), np.int64)
-    prints[:, 0] = [_digest(id_key(patient_name(str(patient))).encode()) for patient in X.index]
+    prints[:, 0] = [_digest(id_key(patient_name(patient)).encode()) for patient in own_ids(X.index)]
     for row, values in enumerate(layer_of(X, "mrna").to_numpy() if "mrna" in layers_of(X) else ()):
         highest = np.sort(values[~np.isnan(values)])[-_TOP:]
         if len(np.unique(highest)) > _TOP / 2:

@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netprog.core.outcome import DAYS_PER_YEAR, GOOD, POOR, event_and_time, has_times, labels_at
+from netprog.core.outcome import (
+    COHORT,
+    DAYS_PER_YEAR,
+    GOOD,
+    POOR,
+    event_and_time,
+    has_times,
+    is_stratified,
+    labels_at,
+    strata_of,
+)
 from netprog.stats.curves import Curve, censoring_curve
 
 _CASES_AT_ONCE = 512
@@ -28,12 +38,16 @@ class Tally(NamedTuple):
         return np.asarray(self.scored - value * self.possible)
 
 
-def _pair_tally(risk: np.ndarray, weight: np.ndarray, outlasts: Callable[[np.ndarray], np.ndarray]) -> Tally:
-    """Over pairs of a weighted case and a patient who outlasted them: those in which the case ranks higher."""
+def _pair_tally(
+    y: np.ndarray, risk: np.ndarray, weight: np.ndarray, outlasts: Callable[[np.ndarray], np.ndarray]
+) -> Tally:
+    """Over pairs of a weighted case and one of their cohort who outlasted them: those where the case ranks higher."""
     right, compared = np.zeros((2, len(risk)))
     cases = np.flatnonzero(weight)
     for block in np.split(cases, range(_CASES_AT_ONCE, len(cases), _CASES_AT_ONCE)):
         pairs = np.broadcast_to(outlasts(block), (len(block), len(risk)))
+        if is_stratified(y):
+            pairs = pairs & (y[COHORT] == y[COHORT][block, None])
         own = risk[block, None]
         won = pairs * ((own > risk) + np.float32(0.5) * (own == risk))
         for total, counted in ((right, won), (compared, pairs)):
@@ -51,14 +65,16 @@ def auc_tally(y: np.ndarray, risk: np.ndarray, horizon_years: float, followed: C
     """The papers' AUC on labelled patients; given `followed`, weighted to make up for those censored early."""
     labels = labels_at(y, horizon_years)
     weight = (labels == POOR) * (1.0 if followed is None else _inverse(followed(event_and_time(y)[1])))
-    return _pair_tally(risk, weight, lambda _: labels == GOOD)
+    return _pair_tally(y, risk, weight, lambda _: labels == GOOD)
 
 
-def c_tally(y: np.ndarray, risk: np.ndarray, followed: Curve | None = None, until: float = np.inf) -> Tally:
+def c_tally(
+    y: np.ndarray, risk: np.ndarray, followed: Curve | None = None, until: float | np.ndarray = np.inf
+) -> Tally:
     """Harrell's C; given `followed`, Uno's, over events before `until`."""
     event, time = event_and_time(y)
     weight = (event & (time < until)) * (1.0 if followed is None else _inverse(followed(time)) ** 2)
-    return _pair_tally(risk, weight, lambda cases: (time > time[cases, None]) | (time == time[cases, None]) & ~event)
+    return _pair_tally(y, risk, weight, lambda cases: (time > time[cases, None]) | (time == time[cases, None]) & ~event)
 
 
 def brier_tally(y: np.ndarray, probability: np.ndarray, horizon_years: float, followed: Curve) -> Tally:
@@ -82,21 +98,32 @@ def is_followed(y: np.ndarray, years: float) -> bool:
 
 
 class Scorer:
-    """All metrics for any subset of a cohort's rows. Censoring is estimated once, from the whole cohort."""
+    """All metrics for any subset of a study's rows. Censoring is estimated once, from the whole of each cohort."""
 
     def __init__(self, y: np.ndarray, horizon_years: float) -> None:
-        self.y, self.horizon_years, self.followed = y, horizon_years, censoring_curve(y)
-        times = np.sort(event_and_time(y)[1])
-        # Uno's weights explode where few are still followed.
-        self.until = times[min(int((self.followed(times) >= 0.2).sum()), len(times) - 1)]
-        self._timed, self._reaches_horizon = has_times(y), is_followed(y, horizon_years)
+        self.y, self.horizon_years, self._timed = y, horizon_years, has_times(y)
+        self._curves: dict[str, Curve] = {}
+        self._until, self._reaches_horizon = np.zeros(len(y)), np.zeros(len(y), bool)
+        for cohort, rows in strata_of(y).items():
+            self._curves[cohort] = followed = censoring_curve(y[rows])
+            times = np.sort(event_and_time(y[rows])[1])
+            # Uno's weights explode where few are still followed.
+            self._until[rows] = times[min(int((followed(times) >= 0.2).sum()), len(times) - 1)]
+            self._reaches_horizon[rows] = is_followed(y[rows], horizon_years)
 
     def __call__(self, rows: np.ndarray, risk: np.ndarray, probability: np.ndarray | None = None) -> dict[str, Tally]:
         y = self.y[rows]
+
+        def followed(times: np.ndarray) -> np.ndarray:
+            chances = np.empty(len(y))
+            for cohort, own in strata_of(y).items():
+                chances[own] = self._curves[cohort](times[own])
+            return chances
+
         tallies = {"auc": auc_tally(y, risk, self.horizon_years)}
         if self._timed:
-            tallies["auc_ipcw"] = auc_tally(y, risk, self.horizon_years, self.followed)
-            tallies |= {"c_index": c_tally(y, risk), "c_uno": c_tally(y, risk, self.followed, self.until)}
-        if probability is not None and self._reaches_horizon:
-            tallies["brier"] = brier_tally(y, probability, self.horizon_years, self.followed)
+            tallies["auc_ipcw"] = auc_tally(y, risk, self.horizon_years, followed)
+            tallies |= {"c_index": c_tally(y, risk), "c_uno": c_tally(y, risk, followed, self._until[rows])}
+        if probability is not None and self._reaches_horizon[rows].all():
+            tallies["brier"] = brier_tally(y, probability, self.horizon_years, followed)
         return tallies

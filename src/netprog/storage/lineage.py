@@ -25,14 +25,15 @@ def known_inputs(
     """The parameters behind `upstream`, and what can be told of its input files. `settings` is flattened."""
     known = _parameters_of(upstream, settings)
     for name in sorted(upstream.inputs()):
-        if isinstance(source := catalog.get(name), Source):
+        if isinstance(source := catalog.get(name), Source) and source.traced:
             known |= source.identity(needed=name in running.inputs())
     return dict(json.loads(json.dumps(known)))  # as a record would hold it
 
 
 def lineage_of(upstream: Pipeline, known: Lineage, catalog: CatalogProtocol) -> Lineage:
     """The part of what is known that the nodes `upstream` of one dataset read."""
-    sources = [source.parameter for name in upstream.inputs() if isinstance(source := catalog.get(name), Source)]
+    datasets = [catalog.get(name) for name in upstream.inputs()]
+    sources = [source.parameter for source in datasets if isinstance(source, Source) and source.traced]
     files = {key: value for key, value in known.items() if key.removesuffix(" name") in sources}
     return _parameters_of(upstream, known) | files
 

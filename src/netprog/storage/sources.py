@@ -1,6 +1,6 @@
 """Kedro datasets for what comes from outside: given files, downloads, or the simulated cohort."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NewType, TypeVar
@@ -11,9 +11,12 @@ from netprog.archive.files import load
 from netprog.core.digest import digest
 from netprog.core.errors import NetprogError
 from netprog.core.study import OMICS
+from netprog.models.atlas.atlas import SHIPPED_ATLAS, Atlas, load_atlas
+from netprog.models.borrowing.columns import cancer_code
 from netprog.models.model import Model
 from netprog.models.prior import Prior
-from netprog.reading.files import Files, source_name
+from netprog.models.ranking import ATLAS_PREFIX
+from netprog.reading.files import Files, listed_sources, source_name
 from netprog.reading.find import find_study
 from netprog.reading.raw import StudyTables, open_study
 from netprog.reading.reference import ReferenceTables, find_reference, open_reference
@@ -26,6 +29,8 @@ from netprog.storage.versioned import Lineage
 
 TablePreview = NewType("TablePreview", dict)  # kedro-viz tells previews apart by the name of their type
 Loaded = TypeVar("Loaded")
+NO_ATLAS = "none"
+Borrowing = dict[str, Any]  # the `atlas` and the `cancer` that estimators get
 PriorCohorts = list[Callable[[], StudyTables]]  # each is read when it is called, to hold one in memory at a time
 
 
@@ -33,6 +38,7 @@ class Source(AbstractDataset[None, Loaded]):
     """`inputs` are the run's parameters that say where things are."""
 
     parameter: str
+    traced = True  # whether what is made from it counts as made from other files when they change
 
     def __init__(
         self,
@@ -46,7 +52,7 @@ class Source(AbstractDataset[None, Loaded]):
         self._runs = Runs(**runs, credentials=credentials)
 
     def _paths(self) -> list[str]:
-        return [self.given] if self.given else []
+        return listed_sources(self.given)
 
     def _checksums(self) -> dict[str, str]:
         raise NotImplementedError
@@ -66,6 +72,18 @@ class Source(AbstractDataset[None, Loaded]):
 
     def _is_simulated(self) -> bool:
         return not (self.given or self.inputs["study"] or self.inputs["cancer"])
+
+    def open_atlas(self) -> Atlas | None:
+        if (given := self.inputs["atlas"]) == NO_ATLAS:
+            return None
+        return load_atlas() if given == SHIPPED_ATLAS else load(given, Atlas, self.credentials)
+
+    def open_model(self, path: str) -> Model:
+        if not path.lower().startswith(ATLAS_PREFIX):
+            return load(path, Model, self.credentials)
+        if (atlas := self.open_atlas()) is None:
+            raise NetprogError(f"The model {path} needs an atlas: remove atlas={NO_ATLAS}.")
+        return atlas.model(path.partition(":")[2])
 
     def save(self, data: None) -> None:
         raise NetprogError("Input files are never written to.")
@@ -89,27 +107,52 @@ class Source(AbstractDataset[None, Loaded]):
         return f"{type(self).__name__}({self.parameter})"
 
 
-class StudySource(Source[StudyTables]):
+class StudySource(Source[StudyTables | list[StudyTables]]):
+    """Several studies, which are to be pooled, come as a list."""
+
     parameter = "study"
 
     @cached_property
-    def _files(self) -> Files:
+    def _files(self) -> list[Files]:
         if self._is_simulated():
-            return simulated_files()[0]
+            return [simulated_files()[0]]
         if not (self.given or tcga_code(self.inputs["cancer"])):
             codes = " ".join(TCGA_CODES)
             raise NetprogError(
                 f"{self.inputs['cancer']!r} is not a TCGA cohort: set `study`, or `cancer` to one of {codes}."
             )
         if not self.given:
-            return download_tcga(str(tcga_code(self.inputs["cancer"])), self.downloads)
-        return find_study(self.given, self.inputs["intake"]["profiles"], self.downloads)
+            return [download_tcga(str(tcga_code(self.inputs["cancer"])), self.downloads)]
+        return [find_study(source, self.inputs["intake"]["profiles"], self.downloads) for source in self._paths()]
 
-    def load(self) -> StudyTables:
-        return open_study(self._files)
+    def load(self) -> StudyTables | list[StudyTables]:
+        tables = [open_study(files) for files in self._files]
+        return tables if tables[1:] else tables[0]
 
     def _checksums(self) -> dict[str, str]:
-        return self._files.checksums
+        return checksums_of(self._files) if self._files[1:] else self._files[0].checksums
+
+
+def checksums_of(studies: Iterable[Files]) -> dict[str, str]:
+    return {f"{files.name}/{name}": sha for files in studies for name, sha in files.checksums.items()}
+
+
+class AtlasSource(Source[Borrowing]):
+    parameter = "atlas"
+
+    @cached_property
+    def _atlas(self) -> Atlas | None:
+        return self.open_atlas()
+
+    def load(self) -> Borrowing:
+        return {"atlas": self._atlas, "cancer": self.inputs["cancer"]}
+
+    def _paths(self) -> list[str]:
+        return [] if self.given in (NO_ATLAS, SHIPPED_ATLAS) else [self.given]
+
+    def _checksums(self) -> dict[str, str]:
+        cancer = cancer_code(self.inputs["cancer"] or "any cancer")
+        return {NO_ATLAS: ""} if self._atlas is None else {f"for {cancer}": digest(self._atlas.weights)}
 
 
 class ReferenceSource(Source[ReferenceTables]):
@@ -150,13 +193,10 @@ class PriorSource(Source[PriorCohorts | Prior]):
             return self._content
         return [partial(open_study, files.without(OMICS[1:])) for files in self._content]
 
-    def _paths(self) -> list[str]:
-        return list(self.given)
-
     def _checksums(self) -> dict[str, str]:
         if isinstance(self._content, Prior):
             return {source_name(self.given[0]): digest(self._content)}
-        return {f"{files.name}/{name}": sha for files in self._content for name, sha in files.checksums.items()}
+        return checksums_of(self._content)
 
 
 class ModelSource(Source[Model]):
@@ -168,7 +208,7 @@ class ModelSource(Source[Model]):
             raise NetprogError("Prediction needs a stored model: set `model` to one of a run's model_*.npz files.")
         if not isinstance(self.given, str):
             raise NetprogError("Prediction takes one model: give one, or judge several with `netprog validate`.")
-        return load(self.given, Model, self.credentials)
+        return self.open_model(self.given)
 
     def load(self) -> Model:
         return self._model

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from pathlib import Path
 
-from netprog.archive.files import load
 from netprog.core.digest import digest
 from netprog.core.errors import NetprogError
 from netprog.core.gene_names import GeneNames
@@ -14,22 +12,17 @@ from netprog.reading.files import Files, source_name
 from netprog.reading.find import find_study
 from netprog.reading.raw import StudyTables, open_study
 from netprog.reading.reference import find_reference, read_gene_names
-from netprog.storage.sources import Loaded, Source, StudySource
+from netprog.storage.sources import Loaded, Source, StudySource, checksums_of
 
 CohortFiles = list[tuple[str, Callable[[], StudyTables]]]  # each is read when it is called
 
 
-class _Listed(Source[Loaded]):
-    def _paths(self) -> list[str]:
-        if isinstance(self.given, str):  # a file's own name may hold a +
-            return [self.given] if Path(self.given).expanduser().exists() else self.given.split("+")
-        return list(self.given or [])
-
+class _NeverSimulated(Source[Loaded]):
     def _is_simulated(self) -> bool:
         return False
 
 
-class CohortsSource(_Listed[CohortFiles]):
+class CohortsSource(_NeverSimulated[CohortFiles]):
     parameter = "validate"
 
     @cached_property
@@ -55,15 +48,24 @@ class CohortsSource(_Listed[CohortFiles]):
 
     def _checksums(self) -> dict[str, str]:
         found = [files for files in self._files.values() if isinstance(files, Files)] if self.given else []
-        return {f"{files.name}/{name}": sha for files in found for name, sha in files.checksums.items()}
+        return checksums_of(found)
 
 
-class ModelsSource(_Listed[list[Model]]):
+class JudgesSource(CohortsSource):
+    """The same cohorts, if there are any, to be kept out of the atlas. A model may later be judged on others."""
+
+    traced = False
+
+    def load(self) -> CohortFiles:
+        return super().load() if self.given else []
+
+
+class ModelsSource(_NeverSimulated[list[Model]]):
     parameter = "model"
 
     @cached_property
     def _models(self) -> list[Model]:
-        return [load(path, Model, self.credentials) for path in self._paths()]
+        return [self.open_model(path) for path in self._paths()]
 
     def load(self) -> list[Model]:
         return self._models
@@ -72,7 +74,7 @@ class ModelsSource(_Listed[list[Model]]):
         return {source_name(path): digest(model.predictor) for path, model in zip(self._paths(), self._models)}
 
 
-class SignaturesSource(_Listed[list[Signature]]):
+class SignaturesSource(_NeverSimulated[list[Signature]]):
     parameter = "signatures"
 
     def load(self) -> list[Signature]:
@@ -85,14 +87,14 @@ class SignaturesSource(_Listed[list[Signature]]):
 class TrainingSource(StudySource):
     """The study, if one is named, from which signatures without weights get them."""
 
-    def load(self) -> list[StudyTables]:  # type: ignore[override]
-        return [] if self._is_simulated() else [super().load()]
+    def load(self) -> list[StudyTables]:
+        return [] if self._is_simulated() else [open_study(files) for files in self._files]
 
     def _checksums(self) -> dict[str, str]:
         return {} if self._is_simulated() else super()._checksums()
 
 
-class GeneNamesSource(_Listed[GeneNames]):
+class GeneNamesSource(_NeverSimulated[GeneNames]):
     """HGNC's table, if a reference folder is named. Nothing is downloaded for it."""
 
     parameter = "reference"

@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 
 from netprog.core.errors import NetprogError
-from netprog.core.features import layer_of, layers_of
+from netprog.core.features import covariate_behind, layer_of, layers_of
 from netprog.core.outcome import has_times
 from netprog.core.study import CLINICAL, Study
 from netprog.evaluation.diagnostics import adjusters
 from netprog.models.admission import recognise_training_patients
-from netprog.models.covariates import covariate_behind
 from netprog.models.model import Model
-from netprog.models.prediction import LEAST_EVENTS_TO_JUDGE, endpoint_mismatch, outcome_notes
+from netprog.models.prediction import LEAST_EVENTS_TO_JUDGE, NOT_EXTERNAL, endpoint_mismatch, outcome_notes
 from netprog.models.submodels import GENES
 from netprog.stats.curves import group_curves
 from netprog.stats.hazard_ratios import estimable
@@ -37,6 +36,7 @@ class Verdict:
     patients: int = 0
     events: int = 0
     lacking: list[str] = field(default_factory=list)
+    external: bool = True
 
 
 def score(entrant: Entrant, study: Study) -> Scores:
@@ -89,6 +89,12 @@ def judge(
         verdict.figures.append((COMBINED, Figure("delta_c", status=refused[absent[0]])))
     elif has_times(y):
         verdict.figures.append((COMBINED, gain_in_c(y, parts[COMBINED], parts[CLINICAL])))
+    if scores.lenders:
+        verdict.external = False
+        verdict.notes.append(
+            f"It borrowed from these patients ({', '.join(scores.lenders)}), so this is no validation."
+        )
+        verdict.figures = [(part, _saying(figure, NOT_EXTERNAL)) for part, figure in verdict.figures]
     if mismatch:
         verdict.figures = [(part, _saying(figure, mismatch)) for part, figure in verdict.figures]
     return verdict

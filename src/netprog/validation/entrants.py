@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from netprog.core.errors import NetprogError
+from netprog.core.ids import claim_name
 from netprog.core.outcome import DEFAULT_HORIZON
 from netprog.core.study import Study
 from netprog.methods.comparators.published import PublishedSignature
@@ -34,13 +35,6 @@ def enter(given: Sequence[Model | Signature], training: Study | None, horizon_ye
         entrants.append(Entrant(PROLIFERATION, load_signature(PROLIFERATION), horizon))
     taken = {RANDOM}
     return [replace(entrant, name=claim_name(entrant.name, taken)) for entrant in entrants]
-
-
-def claim_name(name: str, taken: set[str]) -> str:
-    """The name, or the name with the first number that is free."""
-    free = next(option for option in (name, *(f"{name}_{n}" for n in range(2, len(taken) + 3))) if option not in taken)
-    taken.add(free)
-    return free
 
 
 def _entrant(item: Model | Signature, training: Study | None, horizon: float) -> Entrant:

@@ -9,7 +9,7 @@ from netprog.validation.figures import Figure, from_scale
 POOLED = "pooled"
 
 
-def pool(figures: pd.DataFrame) -> pd.DataFrame:
+def pool_figures(figures: pd.DataFrame) -> pd.DataFrame:
     """Each model's, part's and metric's summary. `figures` are of independent cohorts with one endpoint."""
     rows = []
     for (model, part, metric), own in figures.groupby(["model", "part", "metric"], sort=False):

@@ -8,10 +8,11 @@ import pandas as pd
 from netprog.core.errors import NetprogError
 from netprog.core.features import aligned, z_scores
 from netprog.core.study import CLINICAL, Study
-from netprog.models.admission import Admitted, admit
+from netprog.models.admission import Admitted, admit, recognise_training_patients, renamed
 from netprog.models.covariates import lacking_covariates
 from netprog.models.model import Model
 from netprog.models.predictor import risk_groups, thirds
+from netprog.models.ranking import ready_for
 from netprog.models.signature import Signature
 from netprog.models.submodels import GENES
 from netprog.validation.figures import OK
@@ -46,6 +47,7 @@ class Scores:
     coverage: float = np.nan
     notes: list[str] = field(default_factory=list)
     lacking: list[str] = field(default_factory=list)  # of the model's covariates
+    lenders: list[str] = field(default_factory=list)  # the borrowed cohorts that have any of these patients
     admitted: dict[str, Admitted] = field(default_factory=dict)
 
 
@@ -69,10 +71,14 @@ def score_signature(signature: Signature, study: Study) -> Scores:
 
 def score_model(model: Model, study: Study) -> Scores:
     """Each fit that the model carries. One that cannot be applied costs its own part only."""
+    model = ready_for(model, study)
+    named = replace(study, X=renamed(study.X, model.gene_names))
+    scores = Scores(recognise_training_patients(model, named.X), lenders=model.lenders(named))
+    # Who taught the model is now known, and need not be looked for again for each part.
+    model = replace(model, borrowed=None, sketches=[])
     fits = {name: alone for name in (GENES, CLINICAL) if (alone := model.alone(name))}
     if model not in fits.values():
         fits[COMBINED] = model
-    scores = Scores(np.zeros(len(study.X), bool))
     for part, fit in fits.items():
         try:
             # Covariates alone must not be refused for the genes' scale.
@@ -82,7 +88,6 @@ def score_model(model: Model, study: Study) -> Scores:
             scores.refused[part] = str(error)
             continue
         scores.parts[part], scores.admitted[part] = _score(fit, admitted.study.X), admitted
-        scores.in_training |= admitted.in_training
     if not scores.parts:
         raise NetprogError(next(iter(scores.refused.values())))
     fullest = list(scores.admitted.values())[-1]

@@ -9,29 +9,30 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from netprog.core.cohorts import separate
 from netprog.core.errors import Failure, NetprogError
 from netprog.core.features import layers_of
-from netprog.core.ids import slug
+from netprog.core.ids import claim_name, slug
 from netprog.core.outcome import has_times
 from netprog.core.study import Study
 from netprog.models.model import Model
 from netprog.models.prediction import LEAST_EVENTS_TO_JUDGE
 from netprog.models.signature import PROLIFERATION, Signature, load_signature
 from netprog.models.submodels import GENES
-from netprog.models.training_patients import Sketches, telling_fingerprints
+from netprog.models.training_patients import KnownPatients
 from netprog.reading import synonyms
 from netprog.validation.adapting import adapt
 from netprog.validation.cohort import Verdict, judge, score
-from netprog.validation.entrants import Entrant, claim_name, enter
+from netprog.validation.entrants import Entrant, enter
 from netprog.validation.figures import Figure
 from netprog.validation.floor import RANDOM, random_floor
-from netprog.validation.pooling import POOLED, pool
+from netprog.validation.pooling import POOLED, pool_figures
 from netprog.validation.scores import PARTS
 from netprog.validation.subgroups import SUBGROUP_COLUMNS
 
 _MOST_SHARED = 0.05  # of a cohort's patients with an earlier one, for both to count as independent
 _COLUMNS = {
-    "cohorts": ["endpoint", "horizon_years", "patients", "events", "lacks", "pooled", "notes"],
+    "cohorts": ["endpoint", "horizon_years", "patients", "events", "lacks", "external", "pooled", "notes"],
     "subgroups": SUBGROUP_COLUMNS,
     "risk_groups": ["part", "risk_group", "days", "survival", "at_risk"],
     "calibration": ["part", "patients", "predicted", "observed"],
@@ -92,7 +93,8 @@ def validate(
     """
     if not studies or not all(isinstance(study, Study) for study in studies):
         raise NetprogError("`studies` must list at least one study, as load_study returns it.")
-    readers: list[Reader] = [(study.name, lambda study=study: study) for study in studies]  # type: ignore[misc]
+    cohorts = [cohort for study in studies for cohort in separate(study)]
+    readers: list[Reader] = [(study.name, lambda study=study: study) for study in cohorts]  # type: ignore[misc]
     return run_validation(enter(models, train, horizon_years), readers, subgroups, seed)
 
 
@@ -131,7 +133,7 @@ class _Run:
         self.figures: list[tuple[object, ...]] = []
         self.tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
         self.adapted: dict[str, Model] = {}
-        self.earlier: dict[str, tuple[Sketches, np.ndarray]] = {}
+        self.earlier: dict[str, KnownPatients] = {}
 
     def add_cohort(self, name: str, study: Study) -> None:
         overlap = self._overlap(name, study)
@@ -158,12 +160,11 @@ class _Run:
         return verdict
 
     def _overlap(self, name: str, study: Study) -> str | None:
-        prints = telling_fingerprints(study.X)
-        for other, (sketches, known) in self.earlier.items():
-            shared = sketches.recognise(study.X) | np.isin(prints, known).any(axis=1)
+        for other, known in self.earlier.items():
+            shared = known.among(study.X)
             if shared.mean() > _MOST_SHARED:
                 return f"It shares {shared.sum()} patients with {other}, so it is not pooled."
-        self.earlier[name] = Sketches.of(study.X), np.setdiff1d(prints, 0)
+        self.earlier[name] = KnownPatients.of(study.X)
         return None
 
     def record(
@@ -171,7 +172,7 @@ class _Run:
     ) -> None:
         self.figures += [(name, entrant.name, part, *figure) for part, figure in verdict.figures]
         about = [endpoint, entrant.horizon_years, verdict.patients, verdict.events, ", ".join(verdict.lacking)]
-        about += [independent and verdict.patients > 0, " ".join(verdict.notes)]
+        about += [verdict.external, independent and verdict.external and verdict.patients > 0, " ".join(verdict.notes)]
         for kind, table in [*verdict.tables, ("cohorts", pd.DataFrame([about], columns=_COLUMNS["cohorts"]))]:
             if len(table):
                 self.tables[kind].append(table.assign(cohort=name, model=entrant.name))
@@ -189,7 +190,7 @@ class _Run:
         wanted = [model.endpoint for model in self.models[:1] if model.endpoint in endpoints.tolist()]
         cohorts["pooled"] &= cohorts["endpoint"].isin(wanted or endpoints.mode()[:1])
         figures = pd.DataFrame(self.figures, columns=["cohort", "model", "part", *Figure._fields])
-        summary = pool(figures.merge(cohorts.loc[cohorts["pooled"], ["cohort", "model"]]))
+        summary = pool_figures(figures.merge(cohorts.loc[cohorts["pooled"], ["cohort", "model"]]))
         metrics = pd.concat([figures, summary] if len(summary) else [figures], ignore_index=True)
         metrics = metrics.reindex(columns=summary.columns).drop(columns=["centre", "error"])
         return Validation(metrics, adapted=self.adapted, **tables)

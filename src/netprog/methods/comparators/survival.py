@@ -1,4 +1,4 @@
-"""What analysts use today, from scikit-survival. Each uses the first omics layer and the covariates in X.
+"""What analysts use today. Each uses the first omics layer and the covariates in X.
 
 scikit-survival is imported on use: every command reads these classes' parameters, and most fit none of them.
 """
@@ -17,11 +17,12 @@ from netprog.core.study import CLINICAL
 from netprog.methods.base import Method
 from netprog.methods.declare import FEATURES, SEED, estimator
 from netprog.methods.steps.signatures import cox_signature, direction, with_directions
-from netprog.methods.steps.terms import Term
 from netprog.models.heads import Trees, cox_head
 from netprog.models.predictor import Inputs, Predictor, thirds
-from netprog.stats.cox import PartialLikelihood, require_events
+from netprog.models.terms import Term
+from netprog.stats.cox import PartialLikelihood, fit_kernel_cox, on_one_clock, require_events
 from netprog.stats.metrics import c_index
+from netprog.stats.regression import fit_cox
 
 _PENALTY = parameter(3.0, "The ridge penalty on standardised features.", gt=0)
 
@@ -54,10 +55,8 @@ class ClinicalCox(Method):
     penalty: float = _PENALTY
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
-        from sksurv.linear_model import CoxPHSurvivalAnalysis
-
         inputs, values, _ = _design(X, y, omics=False)
-        return _linear(X, y, inputs, values, CoxPHSurvivalAnalysis(self.penalty).fit(values, y).coef_)
+        return _linear(X, y, inputs, values, fit_cox(values, y, self.penalty).coefficients)
 
 
 @estimator
@@ -70,16 +69,11 @@ class RidgeCox(Method):
     n_features: int = FEATURES
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
-        from sksurv.linear_model import CoxnetSurvivalAnalysis
-
         inputs, values, genes = _design(X, y)
         shrink = np.where(genes, max(genes.sum(), 1) ** -0.5, 1).astype(np.float32)
         scaled = values * shrink
-        # Ridge on all principal components is ridge on the features.
-        spread, axes = np.linalg.eigh((scaled @ scaled.T).astype(float))
-        spread, axes = np.sqrt(spread[spread > 1e-3]), axes[:, spread > 1e-3]
-        model = CoxnetSurvivalAnalysis(l1_ratio=1e-6, alphas=[self.penalty / len(y)]).fit(axes * spread, y)
-        weights = shrink * ((axes @ (model.coef_[:, 0] / spread)).astype(np.float32) @ scaled)
+        duals, _ = fit_kernel_cox(scaled @ scaled.T / np.float32(self.penalty), y, np.zeros(len(y)))
+        weights = shrink * (duals.astype(np.float32) @ scaled) / self.penalty
         return _linear(X, y, inputs, values, weights.astype(float), self.n_features)
 
 
@@ -97,12 +91,14 @@ class Coxnet(Method):
             l1_ratio=0.5, penalty_factor=np.maximum(genes, ~genes.any()).astype(float), tol=1e-4, n_alphas=15,
             alpha_min_ratio=0.25,
         )  # fmt: skip
-        path = model.fit(values, y).coef_
+        evened = on_one_clock(y)
+        path = model.fit(values, evened).coef_
         model.set_params(alphas=model.alphas_)
         merit = np.zeros(path.shape[1])
         folds = StratifiedKFold(3, shuffle=True, random_state=self._seed())
         for train, test in folds.split(values, event_and_time(y)[0]):
-            scores = [c_index(y[test], risk) for risk in (values[test] @ model.fit(values[train], y[train]).coef_).T]
+            risks = values[test] @ model.fit(values[train], evened[train]).coef_
+            scores = [c_index(y[test], risk) for risk in risks.T]
             merit += np.nan_to_num(np.pad(scores, (0, len(merit) - len(scores)), mode="edge"))
         return _linear(X, y, inputs, values, path[:, merit.argmax()])
 
@@ -126,7 +122,7 @@ class SurvivalForest(Method):
         kept = np.lexsort((-inputs.scale, genes))[: self.max_genes + (~genes).sum()]
         inputs, values = inputs.take(kept), values[:, kept]
         model = RandomSurvivalForest(self.n_trees, min_samples_leaf=5, low_memory=True, random_state=self._seed())
-        trees = [tree.tree_ for tree in model.fit(values, y).estimators_]
+        trees = [tree.tree_ for tree in model.fit(values, on_one_clock(y)).estimators_]
         forest = Trees.from_fitted(trees, [tree.value[:, 0, 0] for tree in trees])
         splits = np.concatenate([tree.feature[tree.feature >= 0] for tree in trees])
         signature = inputs.columns.to_frame(index=False, name=["layer", "gene"])[["gene", "layer"]].assign(

@@ -8,8 +8,8 @@ from sklearn.linear_model import Ridge
 
 from netprog.core.study import OMICS
 from netprog.methods.steps.signatures import cox_signature
-from netprog.methods.steps.terms import Term
 from netprog.models.predictor import Inputs
+from netprog.models.terms import Term
 
 _PENALTY = 0.3  # a patient: the chosen genes are alike, and should share their weight
 

@@ -1,22 +1,30 @@
-"""NetworkCox: ridge Cox over covariates and every layer, leaning on a prior from other cohorts."""
+"""NetworkCox: ridge Cox over covariates and every layer, leaning on other cohorts."""
 
-from typing import ClassVar
+import warnings
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
 
+from netprog.core.cohorts import cohorts_of
 from netprog.core.errors import NetprogError
 from netprog.core.network import Network
 from netprog.core.parameters import parameter, shared_parameter
 from netprog.methods.base import Method
 from netprog.methods.declare import FEATURES, NETWORK, SEED, estimator
+from netprog.methods.network_cox.borrowing import beside_prior, borrowed_weights, opened
 from netprog.methods.network_cox.distil import distil
-from netprog.methods.network_cox.kernel import PRIOR_EFFECT, terms_of, weigh_terms
+from netprog.methods.network_cox.kernel import terms_of, weigh_terms
 from netprog.methods.steps.signatures import with_directions
-from netprog.methods.steps.terms import Term
+from netprog.models.atlas.atlas import SHIPPED_ATLAS, Atlas
+from netprog.models.borrowing.guides import Guides
+from netprog.models.damping import Damping
 from netprog.models.heads import cox_head
 from netprog.models.predictor import Inputs, Predictor, thirds
 from netprog.models.prior import Prior
+from netprog.models.terms import Term
 from netprog.stats.cox import fit_kernel_cox, require_events
 from netprog.stats.fingerprints import refuse_known
 
@@ -28,12 +36,13 @@ _ROUNDS = 4
 class NetworkCox(Method):
     """The recommended model. It learns from time and censoring, keeps patients who lack a layer and needs no tuning.
 
-    The log hazard is a sum of terms: each omics layer, the covariates, and a prior's score. Each term's weights have
-    a ridge penalty, set by the variance that the term may explain. The network's part in the fit is the smoothing
-    of the prior; given here, it adds each gene's neighbours within the signature to that table.
+    The log hazard is a sum of terms: each omics layer, the covariates, and the scores that the atlas and a prior give.
+    Each term's weights have a ridge penalty, set by the variance that the term may explain. The network has no part
+    in the fit: it adds each gene's neighbours within the signature to that table.
 
-    After `fit`, `signature_` is a compact model of `n_features` features that imitates the full one, and
-    `variances_` says how much each term was allowed to explain.
+    After `fit`, `signature_` is a compact model of `n_features` features that imitates the full one,
+    `variances_` says how much each term was allowed to explain, and `atlas_` is what it borrowed: never a cohort that
+    shares patients with X.
 
     Examples
     --------
@@ -53,22 +62,38 @@ class NetworkCox(Method):
         False, "Whether to predict with the signature instead of the full model.", in_section=False
     )
     random_state: int | None = SEED
+    cancer: str | None = shared_parameter(None, 'A TCGA code such as "brca": its cohorts in the atlas count most.')
+    atlas: Atlas | str | None = shared_parameter(
+        SHIPPED_ATLAS, "The other cohorts to borrow from: an Atlas or its file, or None to learn from the study alone."
+    )
+
+    def fit(self, X: pd.DataFrame, y: np.ndarray) -> Self:
+        """Learn from X, with (layer, feature) columns as in `study.X`, and from y, with an event and a time in days."""
+        refuse_known(X, self._barred)
+        super().fit(X, y)
+        self._training = (X, y) if self.atlas_ is not None and self.atlas_.names else None
+        return self
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
         require_events(y)
-        refuse_known(X, self._barred)
         rng = np.random.default_rng(self._seed())
         terms = terms_of(X)
-        guide = self._guide(terms)
-        prior_score = np.zeros(len(y)) if guide is None else terms["mrna"].times(guide)
-        kernel, self.variances_ = weigh_terms(terms, prior_score, y, rng)
+        atlas = opened(self.atlas)
+        self.atlas_ = None if atlas is None else beside_prior(atlas.safe_for(X, y), self.prior)
+        kernels, damping, guides = {}, None, Guides.none(len(y))
+        if genes := terms.get("mrna"):
+            damping = Damping.of(plain_kernel := genes.kernel())
+            kernels["mrna"] = damping.apply_to(plain_kernel)
+            names = genes.inputs.columns.get_level_values(1)
+            guides = Guides.of(borrowed_weights(self.atlas_, self.cancer, self.prior, names), genes, damping)
+        kernel, self.variances_ = weigh_terms(terms, kernels, guides, y, rng)
 
         # From here on, arrays have a column for each fit: first the model, then its refits.
         fitted_on = _subsamples(len(y), rng)
-        offset = PRIOR_EFFECT * prior_score
+        offset = guides.scores @ guides.effects
         duals = _fit_each(kernel, y, offset, fitted_on)
         risks = kernel @ duals.astype(np.float32) + offset[:, None]
-        weights = self._feature_weights(terms, duals, guide, prior_score)
+        weights = self._feature_weights(terms, duals, damping, guides)
 
         compact = distil(terms, weights, risks, self.n_features)
         signature = self._with_neighbours(with_directions(compact.signature, X, y))
@@ -86,27 +111,17 @@ class NetworkCox(Method):
     def _barred(self) -> np.ndarray | None:
         return self.prior.barred if self.prior else None
 
-    def _guide(self, terms: dict[str, Term]) -> np.ndarray | None:
-        """The prior as weights on the mRNA features, scaled to give a score of unit variance."""
-        if self.prior is None or "mrna" not in terms:
-            return None
-        genes = terms["mrna"]
-        guide = self.prior.weights.reindex(genes.inputs.columns.get_level_values(1), fill_value=0).to_numpy()
-        if not guide.any():
-            raise NetprogError("The prior shares no gene with this study: use the same gene names or remove `prior`.")
-        guide = guide * np.sqrt(genes.shares)
-        return np.asarray(guide / genes.times(guide).std())
-
     def _feature_weights(
-        self, terms: dict[str, Term], duals: np.ndarray, guide: np.ndarray | None, prior_score: np.ndarray
+        self, terms: dict[str, Term], duals: np.ndarray, damping: Damping | None, guides: Guides
     ) -> dict[str, np.ndarray]:
-        """From weights on patients to weights on each term's features. The prior's part goes to the genes."""
-        weights = {
-            name: self.variances_[name] * term.shares[:, None] * term.against(duals) for name, term in terms.items()
-        }
-        if guide is not None:
-            prior_effects = PRIOR_EFFECT + self.variances_["prior"] * (prior_score @ duals)
-            weights["mrna"] += np.outer(guide, prior_effects)
+        """From weights on patients to weights on each term's features. The guides' part goes to the genes."""
+        weights = {}
+        for name, term in terms.items():
+            own_duals = damping.undamped(duals) if damping and name == "mrna" else duals
+            weights[name] = self.variances_[name] * term.weights_of(own_duals)
+        if guides.names:
+            variances = np.array([self.variances_[name] for name in guides.names])
+            weights["mrna"] += guides.weights @ (guides.effects + variances * (duals.T @ guides.scores)).T
         return weights
 
     def _with_neighbours(self, signature: pd.DataFrame) -> pd.DataFrame:
@@ -119,9 +134,44 @@ class NetworkCox(Method):
     def _predictor(self, inputs: Inputs, weights: np.ndarray, y: np.ndarray, risks: np.ndarray) -> Predictor:
         return Predictor(inputs, cox_head(weights, y, risks), thirds(risks), barred=self._barred)
 
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        """One risk a patient; higher is worse. A pool's cohort is scored without its own column of the atlas."""
+        lenders = self._lenders(X, None)
+        if lenders and cohorts_of(X.index) is not None:
+            return self._refitted_without(lenders).predict(X)
+        if lenders:
+            warnings.warn(
+                f"The model borrowed from these patients ({', '.join(lenders)}), so their risks cannot validate it: "
+                "fit it with atlas=netprog.load_atlas().without(their_study).",
+                stacklevel=2,
+            )
+        return super().predict(X)
+
+    def score(self, X: pd.DataFrame, y: np.ndarray) -> float:
+        """Harrell's C. If the model borrowed from these patients, it is that of the same fit without them."""
+        lenders = self._lenders(X, y)
+        return self._refitted_without(lenders).score(X, y) if lenders else super().score(X, y)
+
+    def _lenders(self, X: pd.DataFrame, y: np.ndarray | None) -> dict[str, str]:
+        check_is_fitted(self)
+        return {} if self.atlas_ is None else self.atlas_.sharing(X, y)
+
+    def _refitted_without(self, lenders: dict[str, str]) -> Self:
+        if self._training is None or self.atlas_ is None:
+            raise NetprogError(
+                f"The model borrowed from these patients ({', '.join(lenders)}), which would flatter it: fit it with "
+                "atlas=netprog.load_atlas().without(their_study)."
+            )
+        refitted: Self = clone(self).set_params(atlas=self.atlas_.less(lenders))
+        return refitted.fit(*self._training)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle must not take the training patients along."""
+        return {name: None if name == "_training" else value for name, value in super().__getstate__().items()}
+
     def predict_survival(self, X: pd.DataFrame, years: list[float]) -> pd.DataFrame:
         """The chance of no event by each of these years; NaN beyond the training patients' follow-up."""
-        return self.predictor_.survival(self.predict(X), years).set_axis(X.index)
+        return self.predictor_.survival(self.predict(X), years, cohorts_of(X.index)).set_axis(X.index)
 
 
 def _subsamples(patients: int, rng: np.random.Generator) -> np.ndarray:

@@ -6,13 +6,15 @@ import pandas as pd
 from netprog.core.errors import NetprogError
 from netprog.core.features import DERIVED, aligned, layers_of
 from netprog.core.study import CLINICAL, OMICS
-from netprog.methods.steps.terms import Term
+from netprog.models.borrowing.columns import OTHERS, SAME
+from netprog.models.borrowing.guides import PRIOR, Guides
+from netprog.models.terms import Term
 from netprog.stats.cox import log_evidence
 
 # The variance of the log hazard that each term may explain, unless the training patients say otherwise.
 FIRST_LAYER_VARIANCE = 0.4
-VARIANCES = {CLINICAL: 0.04, "derived": 0.01, "prior": 0.01, "cna": 0.005, "methylation": 0.05, "mutation": 0.005}
-PRIOR_EFFECT = 0.2  # the expected log hazard ratio for one standard deviation of the prior's score
+VARIANCES = {CLINICAL: 0.04, "derived": 0.01, "cna": 0.005, "methylation": 0.05, "mutation": 0.005}
+VARIANCES |= {SAME: 0.03, OTHERS: 0.015, PRIOR: 0.01}  # around a guide's expected effect
 _FIRST_LAYER_FACTORS = (1 / 8, 8)
 _OTHER_FACTORS = (8, 64)
 _EVIDENCE_NEEDED = 2.0
@@ -30,25 +32,28 @@ def terms_of(X: pd.DataFrame) -> dict[str, Term]:
 
 
 def weigh_terms(
-    terms: dict[str, Term], prior_score: np.ndarray, y: np.ndarray, rng: np.random.Generator
+    terms: dict[str, Term], at_hand: dict[str, np.ndarray], guides: Guides, y: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, dict[str, float]]:
-    """The weighted sum of the terms' kernels, and each term's variance."""
+    """The weighted sum of the terms' kernels, and each term's variance. The kernels `at_hand` are used up."""
     is_large = len(y) > _EVIDENCE_PATIENTS
-    rows = np.sort(rng.permutation(len(y))[:_EVIDENCE_PATIENTS]) if is_large else slice(None)
-    score = prior_score[rows].astype(np.float32)
-    shape = (len(score), len(score))
-    kernels = {name: term.add_kernel(np.zeros(shape, np.float32), 1, rows) for name, term in terms.items()}
-    if score.any():
-        kernels["prior"] = np.outer(score, score)
-    variances = _choose_variances(kernels, y[rows], PRIOR_EFFECT * prior_score[rows])
+    rows = np.sort(rng.permutation(len(y))[:_EVIDENCE_PATIENTS]) if is_large else np.arange(len(y))
+    scores = dict(zip(guides.names, guides.scores.T.astype(np.float32)))
+    kernels = {
+        name: at_hand[name][rows][:, rows] if name in at_hand else term.kernel(rows if is_large else None)
+        for name, term in terms.items()
+    }
+    kernels |= {name: np.outer(score[rows], score[rows]) for name, score in scores.items()}
+    variances = _choose_variances(kernels, y[rows], guides.scores[rows] @ guides.effects)
     if not is_large:
         return _total(kernels, variances), variances
 
     # Summed in place: a large cohort has no room for a kernel of each term.
-    scaled_score = (np.sqrt(variances.get("prior", 0)) * prior_score).astype(np.float32)
-    kernel = np.outer(scaled_score, scaled_score)
+    scaled = (guides.scores * np.sqrt([variances[name] for name in guides.names])).astype(np.float32)
+    kernel = scaled @ scaled.T
     for name, term in terms.items():
-        term.add_kernel(kernel, variances[name])
+        own = at_hand.pop(name) if name in at_hand else term.kernel()
+        own *= np.float32(variances[name])
+        kernel += own
     return kernel, variances
 
 
@@ -62,12 +67,14 @@ def _choose_variances(kernels: dict[str, np.ndarray], y: np.ndarray, offset: np.
     variances = {name: VARIANCES.get(name, FIRST_LAYER_VARIANCE) for name in kernels}
     if first in OMICS:
         variances[first] = FIRST_LAYER_VARIANCE
-    best = log_evidence(_total(kernels, variances), y, offset)
+    total = _total(kernels, variances)
+    best = log_evidence(total, y, offset)
     for name in sorted(kernels.keys() - {"derived"}, key=lambda name: (name == first, name)):
         factors = _FIRST_LAYER_FACTORS if name == first else _OTHER_FACTORS
-        trials = [variances | {name: variances[name] * factor} for factor in factors]
-        evidence = [log_evidence(_total(kernels, trial), y, offset) for trial in trials]
+        trials = [total + (factor - 1) * variances[name] * kernels[name] for factor in factors]
+        evidence = [log_evidence(trial, y, offset) for trial in trials]
         if max(evidence) > best + _EVIDENCE_NEEDED:
             best = max(evidence)
-            variances = trials[evidence.index(best)]
+            total = trials[evidence.index(best)]
+            variances[name] *= factors[evidence.index(best)]
     return variances

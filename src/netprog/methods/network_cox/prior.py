@@ -5,12 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from netprog.core.cohorts import separate
 from netprog.core.errors import NetprogError
 from netprog.core.features import layer_of, layers_of, measured
 from netprog.core.network import Network
 from netprog.core.study import Study
-from netprog.methods.steps.terms import Term
 from netprog.models.prior import Prior
+from netprog.models.terms import Term
 from netprog.stats.cox import fit_kernel_cox, require_events
 from netprog.stats.fingerprints import fingerprints
 
@@ -35,14 +36,14 @@ def learn_prior(studies: Iterable[Study], network: Network | None = None) -> Pri
     >>> cox = netprog.NetworkCox(prior=prior).fit(study.X, study.y)
     """
     weights, names, prints = [], [], []
-    for study in studies:
+    for study in (cohort for given in studies for cohort in separate(given)):
         rows = measured(layer_of(study.X, "mrna")) if "mrna" in layers_of(study.X) else np.zeros(len(study.X), bool)
         genes = Term.of_genes(study.X[["mrna"]][rows], "mrna") if rows.any() else None
         if genes is None:
             raise NetprogError(f"The study {study.name} has no mRNA to learn from: take it out of `prior`.")
         require_events(y := study.y[rows])
-        kernel = genes.add_kernel(np.zeros((len(y),) * 2, np.float32), _VARIANCE)
-        learnt = genes.against(fit_kernel_cox(kernel, y, np.zeros(len(y)))[0]) * genes.shares
+        kernel = _VARIANCE * genes.kernel()
+        learnt = genes.weights_of(fit_kernel_cox(kernel, y, np.zeros(len(y)))[0])
         weights.append(pd.Series(learnt / np.sqrt(np.mean(learnt**2)), genes.inputs.columns.get_level_values(1)))
         names.append(study.name)
         prints.append(fingerprints(study.X))

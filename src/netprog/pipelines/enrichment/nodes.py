@@ -8,6 +8,7 @@ from netprog.biology.enrichment import Enrichment, driver_sets, enrich
 from netprog.biology.survival import gene_survival
 from netprog.core.errors import Failure
 from netprog.core.study import Study
+from netprog.models.cohort_scales import on_one_scale
 
 
 def gather_signatures(methods: list[str], *signatures: pd.DataFrame | Failure) -> pd.DataFrame:
@@ -28,4 +29,4 @@ def find_drivers(study: Study, signatures: pd.DataFrame, drivers: pd.DataFrame, 
 
 
 def follow_each_gene(study: Study, signatures: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    return gene_survival(study, signatures)
+    return gene_survival(on_one_scale(study), signatures)

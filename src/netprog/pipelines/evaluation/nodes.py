@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import pandas as pd
+from sklearn.base import clone
 
 from netprog.core.study import Study
 from netprog.evaluation import diagnostics, experiments
@@ -11,8 +12,10 @@ from netprog.evaluation.comparison import Comparison, plan_comparison, score_com
 from netprog.evaluation.fits import Fit, Plan, Trial, run_plan
 from netprog.evaluation.settings import Evaluation
 from netprog.evaluation.splits import make_splits
+from netprog.methods.registry import RECOMMENDED, WITHOUT_ATLAS
 from netprog.models.prior import Prior
 from netprog.models.signature import Signature
+from netprog.storage.sources import Borrowing
 
 
 def split_patients(study: Study, horizon_years: float, folds: int, repeats: int, seed: int) -> pd.DataFrame:
@@ -22,6 +25,7 @@ def split_patients(study: Study, horizon_years: float, folds: int, repeats: int,
 def prepare_methods(
     study: Study,
     prior: Prior | list[None],
+    borrowing: Borrowing,
     horizon_years: float,
     seed: int,
     device: str,
@@ -29,13 +33,17 @@ def prepare_methods(
     published: Mapping[str, Signature] | None = None,
     **own: Mapping[str, object],
 ) -> Trial:
-    context = {"network": study.network, "prior": prior or None, "horizon_years": horizon_years}
+    context = {"network": study.network, "prior": prior or None, "horizon_years": horizon_years, **borrowing}
     estimators = settings.estimators(context | {"random_state": seed, "device": device}, own, published or {})
-    return Trial(study.X, study.y, horizon_years, estimators)
+    return Trial.of(study, horizon_years, estimators)
 
 
 def plan_folds(trial: Trial, splits: pd.DataFrame, settings: Evaluation) -> Plan:
-    return plan_comparison(replace(trial, methods={name: trial.methods[name] for name in settings.compared}), splits)
+    """Where the recommended method borrows, it is also fitted without the atlas, to show what that gave."""
+    methods = {name: trial.methods[name] for name in settings.compared}
+    if (atlas := getattr(methods.get(RECOMMENDED), "atlas", None)) and atlas.names:
+        methods.setdefault(WITHOUT_ATLAS, clone(methods[RECOMMENDED]).set_params(atlas=None))
+    return plan_comparison(replace(trial, methods=methods), splits)
 
 
 def plan_experiments(trial: Trial, splits: pd.DataFrame, settings: Evaluation, seed: int) -> Plan:

@@ -13,7 +13,7 @@ from netprog.pipelines.steps import lists_signatures
 def create_pipeline(methods: Sequence[str]) -> Pipeline:
     horizon, seed, settings = "params:horizon_years", "params:seed", "params:evaluation"
     splitting = ["study", horizon, f"{settings}.folds", f"{settings}.repeats", seed]
-    preparing = {"study": "study", "prior": "prior", "horizon_years": horizon, "seed": seed}
+    preparing = {"study": "study", "prior": "prior", "borrowing": "borrowing", "horizon_years": horizon, "seed": seed}
     preparing |= {"device": "params:compute.device", "settings": settings}
     preparing |= {section: f"params:{section}" for section in METHOD_SECTIONS}
     preparing |= {"published": "published"} if lists_signatures(methods) else {}

@@ -30,5 +30,9 @@ def name_drivers(reference: ReferenceTables, names: GeneNames) -> pd.DataFrame:
     return with_current_symbols(reference.drivers, names)
 
 
-def make_raw_study(tables: StudyTables, names: GeneNames, options: IntakeOptions) -> RawStudy:
+def make_raw_study(
+    tables: StudyTables | list[StudyTables], names: GeneNames, options: IntakeOptions
+) -> RawStudy | list[RawStudy]:
+    if isinstance(tables, list):
+        return [interpret_study(own, names, options) for own in tables]
     return interpret_study(tables, names, options)

@@ -1,5 +1,6 @@
 """The functions of the modelling stage."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
@@ -18,9 +19,12 @@ from netprog.models.model import Model
 from netprog.models.prior import Prior
 from netprog.models.signature import SHIPPED, Signature, load_signature
 from netprog.pipelines.steps import fallible, set_up
+from netprog.reading import synonyms
+from netprog.reading.judged import read_for_any
 from netprog.reading.load import study_from
 from netprog.reading.options import IntakeOptions
-from netprog.storage.sources import PriorCohorts
+from netprog.storage.sources import Borrowing, PriorCohorts
+from netprog.storage.validation_sources import CohortFiles
 
 
 def make_prior(cohorts: PriorCohorts | Prior, names: GeneNames, network: Network, endpoint: str) -> Prior | list[None]:
@@ -38,6 +42,18 @@ def make_prior(cohorts: PriorCohorts | Prior, names: GeneNames, network: Network
         ) from None
 
 
+def choose_atlas(given: Borrowing, study: Study, judges: CohortFiles) -> Borrowing:
+    """Less the study's own cohorts, and those that will judge its models."""
+    if (atlas := given["atlas"]) is None:
+        return given
+    atlas = atlas.without(study).safe_for(study.X, None)
+    endpoints = [str(study.endpoint)] * (study.endpoint in synonyms.ENDPOINTS) + list(synonyms.ENDPOINTS)
+    for _, tables in judges if atlas.names else ():
+        with suppress(NetprogError):  # the validation will say why it cannot be read
+            atlas = atlas.without(read_for_any(tables, study.gene_names, IntakeOptions(covariates=[]), endpoints))
+    return given | {"atlas": atlas}
+
+
 def name_published(signatures: list[Signature], names: GeneNames) -> dict[str, Signature]:
     """Under the names by which `evaluation.methods` lists them."""
     return {slug(own.name): own.named_as(names) for own in [*map(load_signature, SHIPPED), *signatures]}
@@ -50,10 +66,11 @@ def fit_method(
     gene_sets: pd.DataFrame,
     horizon_years: float,
     prior: Prior | list[None] | None = None,
+    borrowing: Borrowing | None = None,
     published: dict[str, Signature] | None = None,
     **settings: object,
 ) -> tuple[pd.DataFrame, Model]:
-    context = {"network": study.network, "horizon_years": horizon_years, "prior": prior or None}
+    context = {"network": study.network, "horizon_years": horizon_years, "prior": prior or None, **(borrowing or {})}
     method = PublishedSignature(published[name]) if published else make_method(name, context | settings)
     model = Model.from_estimator(method.fit(study.X, study.y), study, horizon_years)
     return method.signature_, _with_pathways(replace(model, method=name), gene_sets)

@@ -15,8 +15,13 @@ def create_pipeline(methods: Sequence[str], at_hand: Collection[str]) -> Pipelin
     """`at_hand` names what the earlier stages make."""
     prior_inputs = ["prior_files", "gene_names", "network", "params:intake.endpoint"]
     prior = Node(nodes.make_prior, prior_inputs, "prior", name="learn_prior")
+    # It is not stored, so the evaluation runs it too.
+    choosing = ["atlas_file", "study", "judge_files"]
+    atlas = Node(nodes.choose_atlas, choosing, "borrowing", name="choose_atlas", tags="evaluation")
     published = Node(nodes.name_published, ["signature_files", "gene_names"], "published", name="read_signatures")
-    return Pipeline([prior, *[published] * lists_signatures(methods), *(_fit(method, at_hand) for method in methods)])
+    return Pipeline(
+        [prior, atlas, *[published] * lists_signatures(methods), *(_fit(method, at_hand) for method in methods)]
+    )
 
 
 def _fit(method: str, at_hand: Collection[str]) -> Node:
@@ -27,5 +32,7 @@ def _fit(method: str, at_hand: Collection[str]) -> Node:
         inputs = method_inputs(method, own, labels="labels", gene_sets="gene_sets", signature=signature)
         return Node(nodes.train_on_signature, inputs, model, name=f"fit_{method}")
     datasets = {"gene_sets": "gene_sets"} | ({} if method in METHODS else {"published": "published"})
-    datasets |= {"prior": "prior"} if "prior" in inspect.signature(estimator).parameters else {}
+    datasets |= (
+        {"prior": "prior", "borrowing": "borrowing"} if "prior" in inspect.signature(estimator).parameters else {}
+    )
     return Node(nodes.fit_method, method_inputs(method, own, **datasets), [signature, model], name=f"fit_{method}")

@@ -6,6 +6,7 @@ from typing import Annotated
 import pandas as pd
 from pydantic import Field, PositiveFloat
 
+from netprog.core.errors import NetprogError
 from netprog.core.parameters import Listed, Section
 from netprog.core.study import Study
 from netprog.models.admission import Admitted, admit
@@ -13,6 +14,7 @@ from netprog.models.explain import contributions, linear_weights
 from netprog.models.model import SURVIVAL_YEARS, Model
 from netprog.models.prediction import Prediction, predict
 from netprog.models.preparation import TAKEN_AS_LOG_IN_FORMAT_1
+from netprog.models.ranking import ready_for
 from netprog.reading.load import study_from
 from netprog.reading.options import Endpoint, IntakeOptions
 from netprog.reading.raw import StudyTables
@@ -30,9 +32,11 @@ class PredictionOptions(Section):
 
 
 def read_new_study(
-    tables: StudyTables, model: Model, options: IntakeOptions, prediction: PredictionOptions
+    tables: StudyTables | list[StudyTables], model: Model, options: IntakeOptions, prediction: PredictionOptions
 ) -> tuple[Study, pd.DataFrame]:
     """The model decides the covariates, the gene names and, unless the user did, the endpoint."""
+    if isinstance(tables, list):
+        raise NetprogError("Prediction takes one study: give one, or judge on several with `netprog validate`.")
     endpoint = prediction.endpoint or model.endpoint
     own = {"covariates": model.covariates} | ({} if endpoint == "label" else {"endpoint": endpoint})
     read = partial(study_from, tables, model.gene_names, need_outcomes=False)
@@ -45,6 +49,10 @@ def read_new_study(
     ):
         study = read(options.model_copy(update=own | {"mrna_scale": "log"}))
     return study, study.intake
+
+
+def ready_model(model: Model, study: Study) -> Model:
+    return ready_for(model, study)
 
 
 def admit_patients(model: Model, study: Study, options: PredictionOptions) -> Admitted:

@@ -4,6 +4,7 @@ import networkx as nx
 import pandas as pd
 import plotly.graph_objects as go
 
+from netprog.biology.agreement import agreement, borrowed_cohorts
 from netprog.core.errors import Failure
 from netprog.core.study import Study
 from netprog.models.model import Model
@@ -20,6 +21,12 @@ def list_failures(**models: Model | Failure) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["method", "reason"], dtype="str")
 
 
+def compare_with_atlas(signatures: pd.DataFrame, **models: Model | Failure) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A run's models all borrow the same cohorts."""
+    borrower = next((model for model in models.values() if isinstance(model, Model) and model.borrowed), None)
+    return borrowed_cohorts(borrower), agreement(borrower, signatures)
+
+
 def write_headline(
     study: Study,
     splits: pd.DataFrame,
@@ -28,8 +35,9 @@ def write_headline(
     signatures: pd.DataFrame,
     permutation_tests: pd.DataFrame,
     failures: pd.DataFrame,
+    borrowed: pd.DataFrame,
 ) -> str:
-    return headline_of(study, splits, metrics, differences, signatures, permutation_tests, failures)
+    return headline_of(study, splits, metrics, differences, signatures, permutation_tests, failures, borrowed)
 
 
 def draw_comparison(metrics: pd.DataFrame) -> go.Figure:

@@ -11,12 +11,17 @@ from netprog.report.sections import SECTIONS
 
 def create_pipeline(methods: Sequence[str], at_hand: Collection[str]) -> Pipeline:
     """`at_hand` names what the earlier stages make. A section about anything else is left out."""
-    judged = ["study", "splits", "metrics", "differences", "signatures", "permutation_tests", "failures"]
+    judged = ["study", "splits", "metrics", "differences", "signatures", "permutation_tests", "failures", "borrowed"]
+    models = {method: f"model_{method}" for method in methods}
     exported = ["study", "signatures", "params:evaluation.methods"]
     pieces = Pipeline(
         [
+            Node(nodes.list_failures, models, "failures", name="list_failures"),
             Node(
-                nodes.list_failures, {method: f"model_{method}" for method in methods}, "failures", name="list_failures"
+                nodes.compare_with_atlas,
+                {"signatures": "signatures", **models},
+                ["borrowed", "atlas_agreement"],
+                name="compare_with_atlas",
             ),
             Node(nodes.write_headline, judged, "headline", name="write_headline"),
             Node(nodes.draw_comparison, "metrics", "figure_comparison", name="draw_comparison"),

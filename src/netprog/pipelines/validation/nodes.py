@@ -1,6 +1,5 @@
 """The functions of the validation stage."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Annotated, NamedTuple
 
@@ -13,13 +12,12 @@ from netprog.core.ids import slug
 from netprog.core.parameters import Listed, Section
 from netprog.core.study import Study
 from netprog.methods.registry import METHODS
-from netprog.models.covariates import covariate_behind
 from netprog.models.model import Model
+from netprog.models.pool import pool
 from netprog.models.signature import SHIPPED, Signature, load_signature
 from netprog.pipelines.prediction.nodes import PredictionOptions
 from netprog.reading import synonyms
-from netprog.reading.clinical import interpret_clinical
-from netprog.reading.intake import Intake
+from netprog.reading.judged import read_for_any
 from netprog.reading.load import study_from
 from netprog.reading.options import Endpoint, IntakeOptions
 from netprog.reading.raw import StudyTables
@@ -77,7 +75,7 @@ def gather_from_files(
 ) -> Judged:
     names = names if len(names.table) or not models else models[0].gene_names
     needed = training and any(signature.is_bare for signature in signatures)
-    study = study_from(training[0], names, intake) if needed else None
+    study = pool(study_from(tables, names, intake) for tables in training) if needed else None
     return Judged(enter([*models, *signatures], study, options.horizon_years), names, intake)
 
 
@@ -97,22 +95,8 @@ def judge_on_cohorts(
     readers = []
     for name, tables in cohorts:
         wanted = [options.endpoints[name]] if name in options.endpoints else endpoints
-        readers.append((name, partial(_read, tables, judged.names, intake, wanted)))
+        readers.append((name, partial(read_for_any, tables, judged.names, intake, wanted)))
     return run_validation(judged.entrants, readers, options.subgroups, seed)
-
-
-def _read(
-    open_tables: Callable[[], StudyTables], names: GeneNames, intake: IntakeOptions, endpoints: Sequence[str]
-) -> Study:
-    """For the first of the endpoints that the cohort has, with the checks that a training study gets."""
-    tables = open_tables()
-    for endpoint in dict.fromkeys(endpoints):
-        options = intake.model_copy(update={"endpoint": endpoint})
-        clinical = interpret_clinical(tables.sheets, options, False, Intake())
-        if clinical.outcomes is not None:
-            at_hand = list(dict.fromkeys(map(covariate_behind, clinical.covariates)))
-            return study_from(tables, names, options.model_copy(update={"covariates": at_hand}))
-    return study_from(tables, names, options, need_outcomes=False)
 
 
 def summarise_validation(metrics: pd.DataFrame, cohorts: pd.DataFrame) -> str:

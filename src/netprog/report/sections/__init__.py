@@ -12,7 +12,9 @@ from netprog.report.page import Part
 _ORDER = [
     "intake",
     "comparison",
+    "cohorts",
     "risk_groups",
+    "atlas",
     "validation",
     "signatures",
     "stability",

@@ -1,6 +1,5 @@
 """The methods side by side."""
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -8,7 +7,7 @@ from netprog.core.outcome import has_times
 from netprog.core.study import Study
 from netprog.report.headline import leading_method
 from netprog.report.page import Part, render_part
-from netprog.report.performance import METRIC_NAMES
+from netprog.report.performance import METRIC_NAMES, with_interval
 
 _TEMPLATE = """
 {{ figure("comparison", "Means over held-out folds. Every step, from scaling to gene selection, was refitted in each "
@@ -46,13 +45,8 @@ def write(
     )
 
 
-def _with_interval(table: pd.DataFrame, sign: str = "") -> list[str]:
-    rows = table[["value", "ci_low", "ci_high"]].itertuples(index=False)
-    return ["" if np.isnan(v) else f"{v:{sign}.3f} ({low:{sign}.2f} to {high:{sign}.2f})" for v, low, high in rows]
-
-
 def _comparison(metrics: pd.DataFrame) -> pd.DataFrame:
-    shown = metrics.assign(text=_with_interval(metrics))[metrics["value"].notna()]
+    shown = metrics.assign(text=with_interval(metrics))[metrics["value"].notna()]
     wide = shown.pivot(index="method", columns="metric", values="text").reindex(shown["method"].unique())
     return wide.filter(METRIC_NAMES).rename(columns=METRIC_NAMES).reset_index()
 
@@ -60,4 +54,4 @@ def _comparison(metrics: pd.DataFrame) -> pd.DataFrame:
 def _differences(differences: pd.DataFrame, lead: str | None, metric: str) -> pd.DataFrame:
     own = differences[(differences["method"] == lead) & (differences["metric"] == metric)]
     name = f"difference in {METRIC_NAMES[metric]}"
-    return pd.DataFrame({"versus": own["versus"], name: _with_interval(own, "+"), "p_value": own["p_value"]})
+    return pd.DataFrame({"versus": own["versus"], name: with_interval(own, "+"), "p_value": own["p_value"]})

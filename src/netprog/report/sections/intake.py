@@ -6,6 +6,7 @@ import pandas as pd
 
 from netprog.core.outcome import GOOD, POOR, UNLABELLED, has_times
 from netprog.core.study import Study
+from netprog.evaluation.splits import leaves_cohorts_out
 from netprog.report.page import Part, render_part
 
 _TEMPLATE = """
@@ -13,7 +14,7 @@ _TEMPLATE = """
 Methods are compared on the {{ splits.patient.nunique() }} who have the first layer:
 {{ classes.good }} good, {{ classes.poor }} poor{% if timed %} and {{ classes.unlabelled }} censored before the horizon
 of {{ parameters.horizon_years | years }}{% endif %}.
-{% if splits.fold.nunique() < parameters.evaluation.folds %}<strong>The smaller class allows only
+{% if not by_cohort and splits.fold.nunique() < parameters.evaluation.folds %}<strong>The smaller class allows only
 {{ splits.fold.nunique() }} folds, not {{ parameters.evaluation.folds }}.</strong>{% endif %}
 Every item is listed in intake.tsv.</p>
 {{ table(intake, "short") }}
@@ -33,6 +34,7 @@ def write(study: Study, labels: pd.DataFrame, splits: pd.DataFrame, run_record: 
         study=study,
         splits=splits,
         classes=classes,
+        by_cohort=leaves_cohorts_out(splits["patient"]),
         timed=has_times(study.y),
         parameters=run_record["parameters"],
         intake=_intake(study.intake),

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pandas as pd
 
+from netprog.biology.agreement import AGREEMENT
 from netprog.core.features import columns_of, is_gene
 from netprog.core.outcome import DAYS_PER_YEAR, has_times
 from netprog.core.study import Study
 from netprog.methods.registry import estimator_of
+from netprog.models.cohort_scales import on_one_scale
 from netprog.report.headline import leading_method
 from netprog.report.networks import heat_map, network_figure, subnetwork
 from netprog.report.page import Part, render_part
@@ -24,6 +26,9 @@ _TEMPLATE = """
 <p class="note">A feature's part in the risk is coefficient &times; (value &minus; mean)
 / sd, with each z-score held within ±4 and 0 for a missing value. {{ about[method] }}</p>{% endif %}
 {{ table(parts.genes, "genes") }}
+{% if "others_agree" in parts.genes or "same_cancer_agrees" in parts.genes %}
+<p class="note">"Agree" counts the atlas's cohorts in which the gene has this direction; half would by chance. Those
+cohorts helped to choose NetworkCox's genes, so there it is no independent confirmation.</p>{% endif %}
 {% if "network-" ~ method in figures %}
 {% if timed %}{{ figure("gene", "Click a gene above for its curves, split at its mean. Curves and p-values are "
                                 "descriptive: these same patients chose the gene.") }}{% endif %}
@@ -54,13 +59,16 @@ def write(
     gene_curves: pd.DataFrame,
     enrichment: pd.DataFrame,
     driver_tests: pd.DataFrame,
+    atlas_agreement: pd.DataFrame,
 ) -> Part:
     figures = {"gene": figure("Years", "Event-free share", 340, yaxis_range=[0, 1.02], colorway=[VERMILION, BLUE])}
-    tables = {}
+    study, tables = on_one_scale(study), {}
     for method in signatures["method"].unique():
         signature = _own(signatures, method)
         tables[method] = {
-            "genes": _gene_table(signature, _own(gene_frequency, method), _own(gene_survival, method)),
+            "genes": _gene_table(
+                signature, _own(gene_frequency, method), _own(gene_survival, method), _own(atlas_agreement, method)
+            ),
             "pathways": _own(enrichment, method).sort_values("p_value").head(_PATHWAYS)[_PATHWAY_COLUMNS],
             "drivers": _own(driver_tests, method)[_PATHWAY_COLUMNS],
         }
@@ -85,7 +93,9 @@ def _own(table: pd.DataFrame, method: str) -> pd.DataFrame:
     return table[table["method"] == method].drop(columns="method")
 
 
-def _gene_table(signature: pd.DataFrame, frequency: pd.DataFrame, survival: pd.DataFrame) -> pd.DataFrame:
+def _gene_table(
+    signature: pd.DataFrame, frequency: pd.DataFrame, survival: pd.DataFrame, agreement: pd.DataFrame
+) -> pd.DataFrame:
     genes = signature.dropna(axis=1, how="all").drop(columns=["clip", "filter_score"], errors="ignore")
     if len(frequency):
         genes["share_of_folds"] = (
@@ -93,6 +103,10 @@ def _gene_table(signature: pd.DataFrame, frequency: pd.DataFrame, survival: pd.D
         )
     if len(survival):
         genes["descriptive_p"] = survival.set_index(["layer", "gene"])["p_value"].reindex(columns_of(genes)).to_numpy()
+    votes = agreement.set_index("gene").astype(str)
+    for name, (agree, cohorts) in {"same_cancer_agrees": AGREEMENT[:2], "others_agree": AGREEMENT[2:]}.items():
+        if len(counts := (votes[agree] + " of " + votes[cohorts])[votes[cohorts] != "0"]):
+            genes[name] = genes["gene"].map(counts).where(genes["layer"] == "mrna")
     return genes.drop(columns="score" if "coefficient" in genes else [])
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from netprog.methods.registry import label
+from netprog.models.prediction import NOT_EXTERNAL
 from netprog.models.signature import SHIPPED
 from netprog.report import validation_figures as draw
 from netprog.report.page import Part, render_part
@@ -19,6 +20,7 @@ _NAMES = {
     "delta_c": "Gain in C over clinical", "calibration_slope": "Calibration slope",
     "observed_over_expected": "Observed over expected", "brier": "Brier score", "brier_null": "Brier score, null model",
 }  # fmt: skip
+_MARKS = {CROSS_VALIDATED: "*", NOT_EXTERNAL: " (not external)"}
 _TEMPLATE = """
 <p>The C-index of each model's genes alone, with 95% intervals. Under random is the median and the middle 95% of
 {{ draws }} signatures of {{ size }} random genes: a signature within that range is no better than any genes.</p>
@@ -80,7 +82,12 @@ def write(
     for model, cohorts in validation_cohorts.groupby("model", sort=False):
         pooled = validation[(validation["model"] == model) & (validation["cohort"] == POOLED)].dropna(subset="value")
         models[model] = {
-            "forest": added(draw.forest(c_index[c_index["model"] == model], c_index[c_index["model"] == RANDOM])),
+            "forest": added(
+                draw.forest(
+                    c_index[(c_index["model"] == model) & (c_index["status"] != NOT_EXTERNAL)],
+                    c_index[c_index["model"] == RANDOM],
+                )
+            ),
             "pooled": _by_part(pooled),
             "pool": f"From {', '.join(map(str, cohorts['cohort'][cohorts['pooled']]))}, as far as each has the figure.",
             "cohorts": {str(about["cohort"]): cohort_page(about) for _, about in cohorts.iterrows()},
@@ -104,7 +111,7 @@ def in_words(row: pd.Series) -> str:
         return f"{row['value']:.2g}"
     digits = 3 if row["metric"].startswith(("brier", "delta")) else 2
     value, low, high = (f"{row[name]:.{digits}f}" for name in ("value", "ci_low", "ci_high"))
-    return f"{value} ({low} to {high})" + "*" * (row["status"] == CROSS_VALIDATED)
+    return f"{value} ({low} to {high})" + _MARKS.get(row["status"], "")
 
 
 def _by_part(rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,8 @@
 """The terms of NetworkCox: groups of standardised features whose weights share one ridge penalty."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,11 +13,12 @@ from netprog.core.study import CLINICAL
 from netprog.models.predictor import Inputs
 
 CLIP = 4.0
+_KEPT_CELLS = 1 << 25
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """Standardises a block of columns at a time, so a large cohort is never copied whole."""
+    """Standardises a block of columns at a time, so a large cohort is never copied whole. A small one is, once."""
 
     values: np.ndarray  # patients x the layer's features, as given
     kept: np.ndarray  # the positions of the usable ones
@@ -52,18 +54,41 @@ class Term:
         values = take_columns(self.values, self.kept[features])[rows]
         return standardised(values, self.inputs.center[features], self.inputs.scale[features], CLIP)
 
-    def _blocks(self, rows: slice | np.ndarray = slice(None)) -> Iterator[tuple[slice, np.ndarray]]:
-        return ((block, self.scores(block, rows)) for block in column_blocks(len(self.values), len(self.kept)))
+    def _weighted(self, rows: slice | np.ndarray = slice(None)) -> Iterator[tuple[slice, np.ndarray]]:
+        """Blocks of z-scores, each times the root of its share."""
+        for block in column_blocks(len(self.values), len(self.kept)):
+            scores = self.scores(block, rows)
+            scores *= self._roots[block]
+            yield block, scores
 
-    def add_kernel(self, kernel: np.ndarray, variance: float, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
-        for block, scores in self._blocks(rows):
-            scores *= np.sqrt(variance * self.shares[block]).astype(np.float32)
+    @cached_property
+    def _roots(self) -> np.ndarray:
+        return np.sqrt(self.shares).astype(np.float32)
+
+    @cached_property
+    def _kept_blocks(self) -> list[tuple[slice, np.ndarray]]:
+        return list(self._weighted()) if len(self.values) * len(self.kept) <= _KEPT_CELLS else []
+
+    def _blocks(self) -> Iterable[tuple[slice, np.ndarray]]:
+        return self._kept_blocks or self._weighted()
+
+    def kernel(self, rows: np.ndarray | None = None) -> np.ndarray:
+        size = len(self.values if rows is None else rows)
+        kernel = np.zeros((size, size), np.float32)
+        for _, scores in self._blocks() if rows is None else self._weighted(rows):
             kernel += scores @ scores.T
         return kernel
 
     def times(self, weights: np.ndarray) -> np.ndarray:
-        return np.asarray(sum(scores @ weights[block].astype(np.float32) for block, scores in self._blocks()), float)
+        """The z-scores times these weights, which may have several columns."""
+        rescaled = (weights.T / self._roots).T.astype(np.float32)
+        return np.asarray(sum(scores @ rescaled[block] for block, scores in self._blocks()), float)
 
     def against(self, by_patient: np.ndarray) -> np.ndarray:
         """The transposed product: features x the columns of `by_patient`."""
-        return np.concatenate([scores.T @ by_patient.astype(np.float32) for _, scores in self._blocks()], dtype=float)
+        products = [by_patient.T.astype(np.float32) @ scores for _, scores in self._blocks()]
+        return np.asarray((np.concatenate(products, axis=-1, dtype=float) / self._roots).T)
+
+    def weights_of(self, duals: np.ndarray) -> np.ndarray:
+        """The weights on features whose score is the kernel times these weights on patients."""
+        return np.asarray((self.against(duals).T * self.shares).T)

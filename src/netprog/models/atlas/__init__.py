@@ -1,0 +1,1 @@
+"""The atlas of other cohorts: the one that ships, and building one."""
