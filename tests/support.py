@@ -4,12 +4,15 @@ import os
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from netprog.core.network import Network
+from netprog.core.outcome import make_outcome
+from netprog.core.study import Study
 from netprog.evaluation.fits import run_plan
 from netprog.methods.registry import make_method
 from netprog.project.config import place_of_runs
@@ -109,3 +112,29 @@ def noise_cohort(patients=60, genes=200, seed=0):
     return pd.DataFrame(
         levels.round(3), pd.Index([f"GEN{number}" for number in range(genes)], name="gene"), ids
     ), clinical
+
+
+def factor_cohort(seed, patients=120, genes=600, effect=1.0, name=None):
+    """A study whose hazard follows one of six programmes of genes. The programmes are the same for every seed."""
+    loadings = np.random.default_rng(0).normal(size=(6, genes)) * (np.arange(genes) % 6 == np.arange(6)[:, None])
+    rng = np.random.default_rng([1, seed])
+    factors = rng.normal(size=(patients, 6))
+    values = rng.uniform(5, 9, genes) + 0.5 * factors @ loadings + rng.normal(size=(patients, genes))
+    death, lost = rng.exponential(1000 * np.exp(-effect * factors[:, 0])), rng.uniform(500, 4000, patients)
+    columns = pd.MultiIndex.from_product([["mrna"], [f"GEN{at:03}" for at in range(genes)]], names=["layer", "feature"])
+    X = pd.DataFrame(values.astype(np.float32), pd.Index([f"P{at}" for at in range(patients)], name="patient"), columns)
+    return Study(name or f"cohort{seed}", X, make_outcome(death < lost, np.minimum(death, lost).round() + 1))
+
+
+def disguised(study, seed=0, patients=None):
+    """Some or all of its patients under other names, in another order, each gene on another scale, and rounded."""
+    rng = np.random.default_rng(seed)
+    part = study.rows(rng.permutation(len(study.X))[:patients])
+    genes = part.X[["mrna"]]
+    X = (genes * rng.uniform(0.7, 1.5, genes.shape[1]) + rng.uniform(0, 2, genes.shape[1])).round(1).astype(np.float32)
+    return replace(part, name="disguised", X=X.set_axis(pd.Index([f"Q{at}" for at in range(len(X))], name="patient")))
+
+
+def write_study(folder, study):
+    clinical = pd.DataFrame({"time_days": study.y["time"], "event": study.y["event"] * 1}, study.X.index)
+    return write_files(folder / study.name, {"mrna.tsv": study.X["mrna"].T, "clinical.tsv": clinical})

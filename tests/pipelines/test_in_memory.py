@@ -50,7 +50,12 @@ def run(opened, methods, pipeline="__default__", more=None):
     parameters = complete(SMALL | {"evaluation": {"folds": 3}})
     parameters["evaluation"]["methods"] = methods
     pipeline = create_pipelines(methods)[pipeline]
-    data = opened | {"prior_files": [], "fit_cache": {}}
+    data = opened | {
+        "prior_files": [],
+        "judge_files": [],
+        "atlas_file": {"atlas": None, "cancer": None},
+        "fit_cache": {},
+    }
     data["run_record"] = new_record("test", dict.fromkeys(["env", "pipeline_names", "tags"]), parameters, {}, {}, {})
     data |= {f"params:{name}": value for name, value in (parameters | flattened(parameters) | (more or {})).items()}
     data |= {f"params:method_name.{name}": name for name in registry.METHODS}

@@ -10,7 +10,7 @@ from netprog.core.cohorts import cohorts_of
 from netprog.core.errors import NetprogError, examples
 from netprog.core.study import CLINICAL, OMICS
 
-_BLOCK_CELLS = 1 << 24
+_BLOCK_CELLS, _TILE_CELLS = 1 << 24, 1 << 18
 _PATIENTS_AT_ONCE = 500
 # Features that are worked out from a patient's own values in one layer.
 DERIVED: dict[tuple[str, str], Callable[[pd.DataFrame], ArrayLike]] = {
@@ -71,24 +71,40 @@ def take_columns(values: np.ndarray, columns: np.ndarray, rows: np.ndarray | Non
 
 def moments(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each column's count, mean and sample standard deviation, ignoring NaN; 0 where undefined."""
-    parts = []
-    for block in column_blocks(*values.shape):
-        unseen = np.isnan(values[:, block])
-        count, filled = len(values) - unseen.sum(axis=0), np.where(unseen, 0, values[:, block])
-        mean = filled.sum(axis=0, dtype=float) / np.maximum(count, 1)
-        filled -= mean.astype(filled.dtype)
-        filled[unseen] = 0
-        parts.append([count, mean, np.sqrt(np.einsum("ij,ij->j", filled, filled) / np.maximum(count - 1, 1))])
-    count, mean, spread = np.concatenate(parts, axis=1)
-    return count, mean, spread
+    count, total, squares = np.zeros((3, values.shape[1]))
+    for rows, columns in _tiles(values):
+        seen = ~np.isnan(tile := values[rows, columns])
+        count[columns] += seen.sum(axis=0, dtype=np.int32)
+        total[columns] += (tile if seen.all() else np.where(seen, tile, 0)).sum(axis=0, dtype=float)
+    mean = total / np.maximum(count, 1)
+    for rows, columns in _tiles(values):
+        centred = values[rows, columns] - mean[columns].astype(np.result_type(values, np.float32))
+        centred[np.isnan(centred)] = 0
+        squares[columns] += np.einsum("ij,ij->j", centred, centred)
+    return count, mean, np.sqrt(squares / np.maximum(count - 1, 1))
 
 
-def standardised(values: np.ndarray, center: np.ndarray, scale: np.ndarray, clip: float = np.inf) -> np.ndarray:
+def _tiles(values: np.ndarray) -> list[tuple[slice, slice]]:
+    """Pieces that lie together in memory, and whose working copies stay in the processor's cache."""
+    by_column = values.strides[1] > values.strides[0]
+    pieces, length = values.shape[::-1] if by_column else values.shape
+    step = max(1, _TILE_CELLS // max(length, 1))
+    cuts = [slice(first, first + step) for first in range(0, pieces, step)]
+    return [(slice(None), cut) if by_column else (cut, slice(None)) for cut in cuts]
+
+
+def standardised(
+    values: np.ndarray, center: np.ndarray, scale: np.ndarray, clip: float = np.inf, in_place: bool = False
+) -> np.ndarray:
     """Z-scores, with 0 for missing values and for constant columns."""
-    scores = values - center.astype(values.dtype)
-    scores /= np.where(scale > 0, scale, np.inf).astype(values.dtype)
-    scores[np.isnan(scores)] = 0
-    return np.asarray(np.clip(scores, -clip, clip, out=scores))
+    scores = values if in_place else np.empty_like(values)
+    center, scale = center.astype(values.dtype), np.where(scale > 0, scale, np.inf).astype(values.dtype)
+    for rows, columns in _tiles(values):
+        tile = np.subtract(values[rows, columns], center[columns], out=scores[rows, columns])
+        tile /= scale[columns]
+        tile[np.isnan(tile)] = 0
+        np.clip(tile, -clip, clip, out=tile)
+    return scores
 
 
 def z_scores(values: np.ndarray, clip: float = np.inf) -> np.ndarray:
@@ -101,12 +117,19 @@ def usable(block: pd.DataFrame, layer: str) -> np.ndarray:
     lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
     if cohorts_of(block.index) is not None:  # each cohort's own were chosen when it was standardised
         return np.asarray(highest > lowest)
-    count = len(values) - np.isnan(values).sum(axis=0)
+    count = len(values) - _count_by_column(values, np.isnan)
     kept = (highest > lowest) & (count >= (0 if layer == CLINICAL else measured(block).sum() / 2))
     if layer == "mrna" and not (lowest < 0).any():  # ratios and z-scores say nothing of abundance
-        expressed = kept & ((values > 1).sum(axis=0) > 0.1 * count)
+        expressed = kept & (_count_by_column(values, lambda tile: tile > 1) > 0.1 * count)
         return np.asarray(expressed if expressed.any() else kept)
     return np.asarray(kept)
+
+
+def _count_by_column(values: np.ndarray, holds: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    counts = np.zeros(values.shape[1], int)
+    for rows, columns in _tiles(values):
+        counts[columns] += holds(values[rows, columns]).sum(axis=0, dtype=np.int32)
+    return counts
 
 
 def aligned(X: pd.DataFrame, columns: pd.MultiIndex) -> np.ndarray:

@@ -3,12 +3,14 @@
 import logging
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import psutil
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from joblib.externals.loky import process_executor
+from threadpoolctl import ThreadpoolController
 
 from netprog.core.errors import NetprogError
 from netprog.core.progress import track
@@ -82,3 +84,13 @@ def connect(scheduler: str) -> "Client":
             f"No Dask scheduler answers at {scheduler}: start it or correct `compute.scheduler`."
         ) from None
     return client
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For small linear algebra. NumPy and SciPy each bring their own threads, which then wait on each other's cores."""
+    return cast(AbstractContextManager[object], _thread_pools().limit(limits=1, user_api="blas"))

@@ -7,12 +7,25 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.linalg import eigh
 from sklearn.utils.extmath import randomized_svd
 
 from netprog.core.features import column_blocks
+from netprog.core.parallel import one_blas_thread
 
 _COMPONENTS = 40
+_MOST_FOR_EXACT = 600  # patients
 _HALVING_SHARE = 0.03  # a component with this share of the variance keeps half of it
+
+
+def leading_components(kernel: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Patients x components, and their variances, largest first."""
+    with one_blas_thread():
+        if len(kernel) > _MOST_FOR_EXACT:
+            components, variances, _ = randomized_svd(kernel, count, n_iter=3, random_state=0)
+            return components, variances
+        variances, components = eigh(kernel, subset_by_index=[max(len(kernel) - count, 0), len(kernel) - 1])
+    return components[:, ::-1], variances[::-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +37,7 @@ class Damping:
 
     @classmethod
     def of(cls, kernel: np.ndarray) -> Self:
-        components, variances, _ = randomized_svd(kernel, _COMPONENTS, n_iter=3, random_state=0)
+        components, variances = leading_components(kernel, _COMPONENTS)
         total = float(kernel.trace())
         kept = 1 / (1 + variances / total / _HALVING_SHARE)
         kept /= kept[-1]  # so that there is no step down to the components that are left alone

@@ -117,7 +117,7 @@ def cox_head(weights: np.ndarray, y: np.ndarray, risk: np.ndarray) -> Linear:
 def _baseline(y: np.ndarray, risk: np.ndarray) -> list[np.ndarray]:
     event, time = event_and_time(y)
     times, first = np.unique(time, return_index=True)
-    hazard = PartialLikelihood(make_outcome(event, time), risk).hazard[first]
+    hazard = (PartialLikelihood(make_outcome(event, time), risk).expected * np.exp(-risk))[first]
     # Censoring times are left out: they say nothing about the hazard, and would identify patients.
-    kept = np.r_[np.diff(hazard, prepend=0)[:-1] > 0, True]
+    kept = np.isin(times, time[event]) | (times == times[-1])
     return [times[kept], hazard[kept]]

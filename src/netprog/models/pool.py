@@ -44,15 +44,15 @@ def pool(studies: Iterable[Study]) -> Study:
     first, notes = given[0], Intake()
     parts = _named_apart([part for study in given for part in separate(study)])
     _require_alike(parts)
+    accounts = [_account(study) for study in _named_apart(given) if len(study.intake)]
     parts = _each_patient_once([replace(part, X=renamed(part.X, first.gene_names)) for part in parts], notes)
+    intake = pd.concat([*accounts, notes.table()], ignore_index=True)
     if len(parts) == 1:
-        return replace(parts[0], intake=pd.concat([first.intake, notes.table()], ignore_index=True))
+        return replace(parts[0], intake=intake)
     columns = _union(parts)
     ids = pd.Index([f"{part.name}{SEPARATOR}{patient}" for part in parts for patient in part.X.index], name="patient")
     X = pd.DataFrame(np.concatenate([_values(part, columns) for part in parts]), ids, columns, copy=False)
     y = np.concatenate([plain_outcome(part.y) for part in parts])
-    accounts = [_account(study) for study in given if len(study.intake)]
-    intake = pd.concat([*accounts, notes.table()], ignore_index=True)
     name, simulated = "+".join(part.name for part in parts), any(part.simulated for part in parts)
     return replace(first, name=name, X=X, y=y, intake=intake, simulated=simulated)
 
@@ -88,7 +88,6 @@ def _each_patient_once(studies: list[Study], notes: Intake) -> list[Study]:
         if is_new.sum() < LEAST_IN_COHORT:
             notes.note(study.name, "cohort", [study.name], CHECK, f"left out: only {is_new.sum()} patients are new")
             continue
-        notes.note(study.name, "cohort", [study.name], "pooled", f"{is_new.sum()} patients")
         kept.append(study.rows(is_new))
         earlier[study.name] = KnownPatients.of(kept[-1].X)
     return kept

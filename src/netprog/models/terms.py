@@ -52,7 +52,7 @@ class Term:
 
     def scores(self, features: slice | np.ndarray, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
         values = take_columns(self.values, self.kept[features])[rows]
-        return standardised(values, self.inputs.center[features], self.inputs.scale[features], CLIP)
+        return standardised(values, self.inputs.center[features], self.inputs.scale[features], CLIP, in_place=True)
 
     def _weighted(self, rows: slice | np.ndarray = slice(None)) -> Iterator[tuple[slice, np.ndarray]]:
         """Blocks of z-scores, each times the root of its share."""
@@ -68,6 +68,11 @@ class Term:
     @cached_property
     def _kept_blocks(self) -> list[tuple[slice, np.ndarray]]:
         return list(self._weighted()) if len(self.values) * len(self.kept) <= _KEPT_CELLS else []
+
+    def ready(self) -> Self:
+        """Standardise now, which can be done beside other work."""
+        self._blocks()
+        return self
 
     def _blocks(self) -> Iterable[tuple[slice, np.ndarray]]:
         return self._kept_blocks or self._weighted()

@@ -18,7 +18,11 @@ class Compact(NamedTuple):
     signature: pd.DataFrame
     inputs: Inputs
     coefficients: np.ndarray
-    risks: np.ndarray  # of the training patients
+    scores: np.ndarray  # the training patients' z-scores
+
+    @property
+    def risks(self) -> np.ndarray:
+        return np.asarray(self.scores @ self.coefficients)
 
 
 def distil(terms: dict[str, Term], weights: dict[str, np.ndarray], risks: np.ndarray, n_features: int) -> Compact:
@@ -42,7 +46,7 @@ def distil(terms: dict[str, Term], weights: dict[str, np.ndarray], risks: np.nda
     listed = chosen[largest_first]
     inputs = Inputs.joined([term.inputs for term in terms.values()]).take(listed)
     signature = cox_signature(inputs, coefficients[largest_first]).assign(frequency=frequency[listed])
-    return Compact(signature, inputs, coefficients[largest_first], scores @ coefficients)
+    return Compact(signature, inputs, coefficients[largest_first], scores[:, largest_first])
 
 
 def _omics_part(terms: dict[str, Term], weights: dict[str, np.ndarray], risks: np.ndarray) -> np.ndarray:

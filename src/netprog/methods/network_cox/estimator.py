@@ -1,7 +1,9 @@
 """NetworkCox: ridge Cox over covariates and every layer, leaning on other cohorts."""
 
 import warnings
-from typing import ClassVar, Self
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -10,14 +12,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from netprog.core.cohorts import cohorts_of
 from netprog.core.errors import NetprogError
+from netprog.core.features import layers_of
 from netprog.core.network import Network
+from netprog.core.parallel import side_by_side
 from netprog.core.parameters import parameter, shared_parameter
 from netprog.methods.base import Method
 from netprog.methods.declare import FEATURES, NETWORK, SEED, estimator
 from netprog.methods.network_cox.borrowing import beside_prior, borrowed_weights, opened
 from netprog.methods.network_cox.distil import distil
-from netprog.methods.network_cox.kernel import terms_of, weigh_terms
-from netprog.methods.steps.signatures import with_directions
+from netprog.methods.network_cox.kernel import DERIVED_TERM, term_of, weigh_terms
+from netprog.methods.steps.signatures import directed
 from netprog.models.atlas.atlas import SHIPPED_ATLAS, Atlas
 from netprog.models.borrowing.guides import Guides
 from netprog.models.damping import Damping
@@ -25,7 +29,7 @@ from netprog.models.heads import cox_head
 from netprog.models.predictor import Inputs, Predictor, thirds
 from netprog.models.prior import Prior
 from netprog.models.terms import Term
-from netprog.stats.cox import fit_kernel_cox, require_events
+from netprog.stats.cox import fit_kernel_cox, refit_kernel_cox, require_events
 from netprog.stats.fingerprints import refuse_known
 
 _FOLDS = 5
@@ -77,9 +81,7 @@ class NetworkCox(Method):
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
         require_events(y)
         rng = np.random.default_rng(self._seed())
-        terms = terms_of(X)
-        atlas = opened(self.atlas)
-        self.atlas_ = None if atlas is None else beside_prior(atlas.safe_for(X, y), self.prior)
+        terms, self.atlas_ = self._terms_and_atlas(X, y)
         kernels, damping, guides = {}, None, Guides.none(len(y))
         if genes := terms.get("mrna"):
             damping = Damping.of(plain_kernel := genes.kernel())
@@ -96,7 +98,7 @@ class NetworkCox(Method):
         weights = self._feature_weights(terms, duals, damping, guides)
 
         compact = distil(terms, weights, risks, self.n_features)
-        signature = self._with_neighbours(with_directions(compact.signature, X, y))
+        signature = self._with_neighbours(directed(compact.signature, compact.scores, y))
         self.compact_predictor_ = self._predictor(compact.inputs, compact.coefficients, y, compact.risks)
         held_out_risks = compact.risks if self.compact else risks.mean(axis=1, where=~fitted_on)
         self.held_out_risks_ = pd.Series(held_out_risks, X.index)
@@ -106,6 +108,17 @@ class NetworkCox(Method):
         inputs = Inputs.joined([term.inputs for term in terms.values()])
         model_weights = np.concatenate([by_fit[:, 0] for by_fit in weights.values()])
         return signature, self._predictor(inputs, model_weights, y, held_out_risks)
+
+    def _terms_and_atlas(self, X: pd.DataFrame, y: np.ndarray) -> tuple[dict[str, Term], Atlas | None]:
+        """Neither needs the other, so they are made side by side."""
+        atlas = opened(self.atlas)
+        jobs: dict[str, Callable[[], Any]] = {"atlas": lambda: atlas and beside_prior(atlas.safe_for(X, y), self.prior)}
+        jobs |= {name: partial(term_of, X, name) for name in [*layers_of(X), DERIVED_TERM]}
+        made = side_by_side(lambda name: jobs[name](), list(jobs))
+        borrowed = made.pop("atlas")
+        if not any(made.values()):
+            raise NetprogError("No feature of X varies between patients: give omics or covariates.")
+        return {name: term for name, term in made.items() if term}, borrowed
 
     @property
     def _barred(self) -> np.ndarray | None:
@@ -185,8 +198,5 @@ def _subsamples(patients: int, rng: np.random.Generator) -> np.ndarray:
 
 def _fit_each(kernel: np.ndarray, y: np.ndarray, offset: np.ndarray, fitted_on: np.ndarray) -> np.ndarray:
     """Patients x fits: each patient's dual weight, which is 0 for those left out."""
-    duals = np.zeros(fitted_on.shape)
-    for fit, rows in enumerate(fitted_on.T):
-        own_kernel = kernel if rows.all() else kernel[rows][:, rows]
-        duals[rows, fit], _ = fit_kernel_cox(own_kernel, y[rows], offset[rows])
-    return duals
+    whole, _ = fit_kernel_cox(kernel, y, offset)
+    return np.c_[whole, refit_kernel_cox(kernel, y, offset, fitted_on.T[1:].copy(), whole).T]

@@ -3,32 +3,33 @@
 import numpy as np
 import pandas as pd
 
-from netprog.core.errors import NetprogError
-from netprog.core.features import DERIVED, aligned, layers_of
+from netprog.core.features import DERIVED, aligned
+from netprog.core.parallel import one_blas_thread
 from netprog.core.study import CLINICAL, OMICS
 from netprog.models.borrowing.columns import OTHERS, SAME
-from netprog.models.borrowing.guides import PRIOR, Guides
+from netprog.models.borrowing.guides import EFFECTS, PRIOR, Guides
 from netprog.models.terms import Term
-from netprog.stats.cox import log_evidence
+from netprog.stats.cox import Evidence
 
+DERIVED_TERM = "derived"
 # The variance of the log hazard that each term may explain, unless the training patients say otherwise.
 FIRST_LAYER_VARIANCE = 0.4
-VARIANCES = {CLINICAL: 0.04, "derived": 0.01, "cna": 0.005, "methylation": 0.05, "mutation": 0.005}
+VARIANCES = {CLINICAL: 0.04, DERIVED_TERM: 0.01, "cna": 0.005, "methylation": 0.05, "mutation": 0.005}
 VARIANCES |= {SAME: 0.03, OTHERS: 0.015, PRIOR: 0.01}  # around a guide's expected effect
 _FIRST_LAYER_FACTORS = (1 / 8, 8)
 _OTHER_FACTORS = (8, 64)
-_EVIDENCE_NEEDED = 2.0
+# In log marginal likelihood. A layer that is given more variance fits this cohort better and others worse, whereas
+# doubting a guide costs little.
+_EVIDENCE_NEEDED, _EVIDENCE_AGAINST_GUIDE = 10.0, 2.0
 _EVIDENCE_PATIENTS = 1200
 
 
-def terms_of(X: pd.DataFrame) -> dict[str, Term]:
-    terms = {layer: Term.of_genes(X, layer) for layer in layers_of(X) if layer != CLINICAL}
-    terms[CLINICAL] = Term.of_covariates(X)
-    derived = pd.MultiIndex.from_tuples(DERIVED)
-    terms["derived"] = Term.of_columns(aligned(X, derived), derived)
-    if not any(terms.values()):
-        raise NetprogError("No feature of X varies between patients: give omics or covariates.")
-    return {name: term for name, term in terms.items() if term}
+def term_of(X: pd.DataFrame, name: str) -> Term | None:
+    if name == DERIVED_TERM:
+        derived = pd.MultiIndex.from_tuples(DERIVED)
+        return Term.of_columns(aligned(X, derived), derived)
+    term = Term.of_covariates(X) if name == CLINICAL else Term.of_genes(X, name)
+    return term and term.ready()
 
 
 def weigh_terms(
@@ -39,11 +40,12 @@ def weigh_terms(
     rows = np.sort(rng.permutation(len(y))[:_EVIDENCE_PATIENTS]) if is_large else np.arange(len(y))
     scores = dict(zip(guides.names, guides.scores.T.astype(np.float32)))
     kernels = {
-        name: at_hand[name][rows][:, rows] if name in at_hand else term.kernel(rows if is_large else None)
+        name: _among(at_hand[name], rows) if name in at_hand else term.kernel(rows if is_large else None)
         for name, term in terms.items()
     }
     kernels |= {name: np.outer(score[rows], score[rows]) for name, score in scores.items()}
-    variances = _choose_variances(kernels, y[rows], guides.scores[rows] @ guides.effects)
+    with one_blas_thread():
+        variances = _choose_variances(kernels, y[rows], guides.scores[rows] @ guides.effects)
     if not is_large:
         return _total(kernels, variances), variances
 
@@ -57,6 +59,10 @@ def weigh_terms(
     return kernel, variances
 
 
+def _among(kernel: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return kernel if len(rows) == len(kernel) else kernel[np.ix_(rows, rows)]
+
+
 def _total(kernels: dict[str, np.ndarray], variances: dict[str, float]) -> np.ndarray:
     return np.asarray(sum(variance * kernels[name] for name, variance in variances.items()))
 
@@ -68,13 +74,15 @@ def _choose_variances(kernels: dict[str, np.ndarray], y: np.ndarray, offset: np.
     if first in OMICS:
         variances[first] = FIRST_LAYER_VARIANCE
     total = _total(kernels, variances)
-    best = log_evidence(total, y, offset)
-    for name in sorted(kernels.keys() - {"derived"}, key=lambda name: (name == first, name)):
-        factors = _FIRST_LAYER_FACTORS if name == first else _OTHER_FACTORS
-        trials = [total + (factor - 1) * variances[name] * kernels[name] for factor in factors]
-        evidence = [log_evidence(trial, y, offset) for trial in trials]
-        if max(evidence) > best + _EVIDENCE_NEEDED:
-            best = max(evidence)
-            total = trials[evidence.index(best)]
-            variances[name] *= factors[evidence.index(best)]
+    best = Evidence(total, y, offset)
+    for name in sorted(kernels.keys() - {DERIVED_TERM}, key=lambda name: (name == first, name)):
+        default, slope = variances[name], best.slope(kernels[name])
+        needed, tried = _EVIDENCE_AGAINST_GUIDE if name in EFFECTS else _EVIDENCE_NEEDED, []
+        for factor in _FIRST_LAYER_FACTORS if name == first else _OTHER_FACTORS:
+            change = (factor - 1) * default
+            if change * slope > needed:  # otherwise it has no chance, and a fit is saved
+                tried.append((Evidence(total + change * kernels[name], y, offset), change))
+        evidence, change = max(tried, key=lambda trial: trial[0].value, default=(best, 0))
+        if evidence.value > best.value + needed:
+            best, variances[name], total = evidence, default + change, total + change * kernels[name]
     return variances

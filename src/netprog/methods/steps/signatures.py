@@ -22,8 +22,11 @@ def cox_signature(inputs: Inputs, coefficients: np.ndarray) -> pd.DataFrame:
 
 
 def with_directions(signature: pd.DataFrame, X: pd.DataFrame, y: np.ndarray) -> pd.DataFrame:
+    return directed(signature, z_scores(aligned(X, columns_of(signature))), y)
+
+
+def directed(signature: pd.DataFrame, scores: np.ndarray, y: np.ndarray) -> pd.DataFrame:
     """Each feature's direction on its own. Beside the other features, its coefficient may have the opposite sign."""
-    effects = PartialLikelihood(y, np.zeros(len(y))).gradient @ z_scores(aligned(X, columns_of(signature)))
-    directed = signature.copy()
-    directed.insert(3, "direction", direction(effects))
-    return directed
+    table = signature.copy()
+    table.insert(3, "direction", direction(PartialLikelihood(y, np.zeros(len(y))).gradient @ scores))
+    return table

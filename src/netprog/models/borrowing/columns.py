@@ -14,6 +14,7 @@ from netprog.core.errors import NetprogError, examples
 from netprog.core.features import layer_of, layers_of, measured
 from netprog.core.gene_names import GeneNames
 from netprog.core.outcome import plain_outcome
+from netprog.core.parallel import one_blas_thread
 from netprog.core.study import Study
 from netprog.models.borrowing.overlap import id_stems, outcome_traces, recognised_profiles
 from netprog.models.borrowing.signs import Signs
@@ -102,7 +103,8 @@ class Columns:
             rows = rows[has_mrna[rows]]
             own = block if len(rows) == len(block) else block.iloc[rows]
             outcomes = None if y is None else plain_outcome(y[rows])
-            reasons = self.less(reasons)._by_values(own, outcomes, surely) | reasons
+            with one_blas_thread():
+                reasons = self.less(reasons)._by_values(own, outcomes, surely) | reasons
         return reasons
 
     def _by_values(self, block: pd.DataFrame, y: np.ndarray | None, surely: bool) -> dict[str, str]:

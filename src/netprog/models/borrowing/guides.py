@@ -21,19 +21,20 @@ class Guides:
     names: list[str]
     weights: np.ndarray  # on the genes' z-scores
     scores: np.ndarray  # by patient, each of unit variance
+    effects: np.ndarray  # what is expected of each, before the study's outcomes are seen
 
     @classmethod
     def of(cls, borrowed: Mapping[str, np.ndarray], genes: Term, damping: Damping) -> Self:
         """A gene counts as far as it varies in this study, and the study's leading components are damped."""
         weights = np.reshape(list(borrowed.values()), (len(borrowed), len(genes.shares))).T * genes.shares[:, None]
-        weights -= genes.weights_of(damping.excess_of(genes.times(weights)))
         scores = genes.times(weights)
-        return cls(list(borrowed), weights / scores.std(axis=0), scores / scores.std(axis=0))
+        # If its genes do not move together here, a score is a sum of noise, and nothing is expected of it.
+        coherence = np.maximum(1 - (weights**2).sum(axis=0) / scores.var(axis=0), 0)
+        weights -= genes.weights_of(damping.excess_of(scores))
+        scores = genes.times(weights)
+        effects = coherence * np.array([EFFECTS[name] for name in borrowed])
+        return cls(list(borrowed), weights / scores.std(axis=0), scores / scores.std(axis=0), effects)
 
     @classmethod
     def none(cls, patients: int) -> Self:
-        return cls([], np.zeros((0, 0)), np.zeros((patients, 0)))
-
-    @property
-    def effects(self) -> np.ndarray:
-        return np.array([EFFECTS[name] for name in self.names])
+        return cls([], np.zeros((0, 0)), np.zeros((patients, 0)), np.zeros(0))
