@@ -39,7 +39,7 @@
 #   scheduler: null  # The address of a Dask scheduler to use instead.
 #   device: cpu  # Where torch runs. Only cpu has been tested.
 # evaluation:
-#   methods: [network_cox, network_cox_compact, gves, gves_signed, gan_pagerank, diff_gene, ridge_cox, clinical_cox, random_genes]  # The methods and signatures to compare, store and report; or all.
+#   methods: [network_cox, network_cox_compact, network_cox_panel, gves, gves_signed, gan_pagerank, diff_gene, ridge_cox, clinical_cox, random_genes]  # The methods and signatures to compare, store and report; or all.
 #   folds: 10  # The folds of the cross-validation. [at least 2, at most 100]
 #   repeats: 1  # How often it is repeated, on other splits. [at least 1, at most 100]
 #   training_sizes: []  # Even numbers of patients, from 6, to train on; the GVES paper's are 10+20+30+40.
@@ -86,6 +86,8 @@
 #   horizon_years: null  # For signatures; by default horizon_years if it is set, or else the first model's. [above 0, at most 100]
 # network_cox:
 #   n_features: 50  # The features in the signature. [above 0]
+# network_cox_panel:
+#   n_genes: 15  # The genes in the panel. [at least 2, at most 200]
 # gves:
 #   ratio: 0.2  # The paper's r: the share of genes that is kept. [above 0, at most 1]
 #   n_genes: 150  # The paper's n: the genes in the signature. [above 0]

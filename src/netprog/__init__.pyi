@@ -12,6 +12,7 @@ from .methods.comparators.wu_stein import WuStein as WuStein
 from .methods.gan_pagerank.estimator import GanPageRank as GanPageRank
 from .methods.gves.estimator import GVES as GVES
 from .methods.network_cox.estimator import NetworkCox as NetworkCox
+from .methods.network_cox.panel import NetworkCoxPanel as NetworkCoxPanel
 from .methods.network_cox.prior import learn_prior as learn_prior
 from .methods.registry import make_method as make_method
 from .methods.tuning import Tuned as Tuned

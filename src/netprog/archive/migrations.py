@@ -19,6 +19,8 @@ def upgrade(kind: str, stored: dict[str, Any], version: int) -> dict[str, Any]:
         stored["patients"] = {key: patient for key, patient in stored["patients"].items() if patient}
     if version < 3 and kind == "Model":  # a model had one cohort
         stored["sketches"] = [stored["sketches"]] if stored.get("sketches") else []
+    if version < 3 and kind == "Linear":  # its times were the events'
+        stored["stepped"] = True
     return stored
 
 

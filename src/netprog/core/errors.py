@@ -1,5 +1,6 @@
 """The error that users can fix themselves."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -54,3 +55,8 @@ def showing_user_errors(show_others: Callable[..., object]) -> Callable[..., obj
             print(f"Error: {cause}", file=sys.stderr)
 
     return show
+
+
+def without_examples(message: str) -> str:
+    """For what is passed on: a message's quoted examples may be patients' ids or values."""
+    return re.sub(r"""(?<!\w)(?:'[^']*'|"[^"]*")(?:, (?:'[^']*'|"[^"]*"))*""", "...", message)

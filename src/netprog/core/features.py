@@ -12,6 +12,7 @@ from netprog.core.study import CLINICAL, OMICS
 
 _BLOCK_CELLS, _TILE_CELLS = 1 << 24, 1 << 18
 _PATIENTS_AT_ONCE = 500
+LEAST_IN_GROUP = 5  # patients behind anything that is shown of a gene
 # Features that are worked out from a patient's own values in one layer.
 DERIVED: dict[tuple[str, str], Callable[[pd.DataFrame], ArrayLike]] = {
     (CLINICAL, "(age-60)^2"): lambda block: (block.get("age", np.nan) - 60) ** 2,
@@ -112,9 +113,11 @@ def z_scores(values: np.ndarray, clip: float = np.inf) -> np.ndarray:
 
 
 def usable(block: pd.DataFrame, layer: str) -> np.ndarray:
-    """Which features vary, were measured in half of the layer's patients and, for mRNA, are expressed."""
+    """Which features vary, were measured in half of the layer's patients and are expressed, or mutated in a few."""
     values = block.to_numpy()
     lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+    if layer == "mutation":  # fewer carriers teach nothing, and a curve or a mean of theirs would show single patients
+        highest = np.where(_count_by_column(values, lambda tile: tile > 0) >= LEAST_IN_GROUP, highest, lowest)
     if cohorts_of(block.index) is not None:  # each cohort's own were chosen when it was standardised
         return np.asarray(highest > lowest)
     count = len(values) - _count_by_column(values, np.isnan)

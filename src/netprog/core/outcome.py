@@ -68,3 +68,9 @@ def require_classes(labels: np.ndarray, least: int, horizon_years: float) -> Non
             f"At a horizon of {horizon_years:g} years there are {good} good and {poor} poor patients and each class "
             f"needs {least}: change `horizon_years` or add patients."
         )
+
+
+def round_times(last_day: float) -> np.ndarray:
+    """From 0 to that day in weeks, months or quarters. What is passed on has these times, and never a patient's."""
+    step = next((step for step in (DAYS_PER_YEAR / 4, DAYS_PER_YEAR / 12) if last_day >= 12 * step), 7.0)
+    return step * np.arange(int(last_day / step + 1e-9) + 1)

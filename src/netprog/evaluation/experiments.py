@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -15,6 +16,7 @@ from netprog.evaluation.fits import Fit, Plan, Task, Trial
 from netprog.evaluation.splits import held_out
 from netprog.evaluation.stability import overlap
 from netprog.methods.base import TwoClassMethod
+from netprog.methods.registry import PANEL, RECOMMENDED
 
 logger = logging.getLogger(__name__)
 
@@ -134,3 +136,14 @@ def permutation_test(plan: Plan, fits: Mapping[str, Fit]) -> tuple[pd.DataFrame,
         pd.DataFrame(tests, columns=["method", "metric", "value", "null_mean", "permutations", "p_value"]),
         pd.DataFrame(nulls, columns=["method", "metric", "permutation", "value"]),
     )
+
+
+def panel_sizes(plan: Plan, fits: Mapping[str, Fit], splits: pd.DataFrame) -> pd.DataFrame:
+    """The panel's metrics at each size that every fold had, and under "all" those of the full model's omics."""
+    results = plan.results(fits)
+    panels, full = ([(task, fit) for task, fit in results if task.method == name] for name in (PANEL, RECOMMENDED))
+    sizes = [size for size in panels[0][1].by_size if all(size in fit.by_size for _, fit in panels)] if panels else []
+    scored = [(replace(task, tags={"genes": size}), Fit(fit.by_size[size])) for size in sizes for task, fit in panels]
+    if sizes and not any(fit.error for _, fit in full):
+        scored += [(replace(task, tags={"genes": "all"}), Fit(fit.omics_risk)) for task, fit in full]
+    return summarise(estimate_metrics(plan.trial, scored, ["genes"]), ["method", "genes"], plan.trial, splits)

@@ -19,6 +19,7 @@ from netprog.core.parallel import affordable, on_workers
 from netprog.core.progress import silenced, track
 from netprog.core.study import CLINICAL, Study
 from netprog.evaluation.foreign import Foreign
+from netprog.methods.network_cox.panel import NetworkCoxPanel
 from netprog.models.predictor import risk_groups
 
 _WORKER_BYTES = 700 << 20  # the libraries
@@ -44,6 +45,7 @@ class Fit:
     genes: list[str] = field(default_factory=list)
     tuning: list[dict[str, object]] = field(default_factory=list)
     omics_risk: list[float] = field(default_factory=list)  # with the covariates unknown
+    by_size: dict[str, list[float]] = field(default_factory=dict)  # a panel's risks at other sizes
     error: str | None = None
 
 
@@ -133,6 +135,7 @@ def _fit(trial: Trial, task: Task) -> Fit:
         probability = model.predictor_.probability(risk, trial.horizon_years, cohorts_of(held_out.index))
         cutoffs = model.predictor_.cutoffs
         genes = model.signature_["gene"][is_gene(model.signature_)].unique().tolist()
+    by_size = model.predict_by_size(held_out) if isinstance(model, NetworkCoxPanel) else {}
     return Fit(
         risk.tolist(),
         None if probability is None else probability.tolist(),
@@ -140,6 +143,7 @@ def _fit(trial: Trial, task: Task) -> Fit:
         genes,
         getattr(model, "results_", pd.DataFrame()).to_dict("records"),
         (model.predict(_covariates_unknown(held_out)) if CLINICAL in layers_of(X) else risk).tolist(),
+        {str(size): own.tolist() for size, own in by_size.items()},
     )
 
 

@@ -17,6 +17,7 @@ from netprog.methods.comparators.wu_stein import WuStein
 from netprog.methods.gan_pagerank.estimator import GanPageRank
 from netprog.methods.gves.estimator import GVES
 from netprog.methods.network_cox.estimator import NetworkCox
+from netprog.methods.network_cox.panel import NetworkCoxPanel
 from netprog.models.signature import SHIPPED, load_signature
 
 
@@ -33,10 +34,12 @@ class Entry:
         return next(name for name, entry in METHODS.items() if entry.estimator is self.estimator)
 
 
+PANEL = "network_cox_panel"
 WITHOUT_ATLAS = "network_cox_no_atlas"
 METHODS = {
     "network_cox": Entry("NetworkCox", NetworkCox),
     "network_cox_compact": Entry("NetworkCox, compact", NetworkCox, {"compact": True}),
+    PANEL: Entry("NetworkCox, panel", NetworkCoxPanel),
     WITHOUT_ATLAS: Entry("NetworkCox, no atlas", NetworkCox, {"atlas": None}),
     "gves": Entry("GVES", GVES),
     "gves_signed": Entry("GVES, signed", GVES, {"variant": "signed"}),
@@ -66,7 +69,7 @@ METHOD_SECTIONS = {
 RECOMMENDED = "network_cox"  # leads the report where it is listed
 CLINICAL_BASELINE = "clinical_cox"  # what omics have to improve on
 DEFAULT_METHODS = (
-    *(RECOMMENDED, "network_cox_compact", "gves", "gves_signed", "gan_pagerank"),
+    *(RECOMMENDED, "network_cox_compact", PANEL, "gves", "gves_signed", "gan_pagerank"),
     *("diff_gene", "ridge_cox", CLINICAL_BASELINE, "random_genes"),
 )
 

@@ -5,21 +5,31 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from netprog.core.cohorts import cohorts_of, rows_by_cohort
+from netprog.core.cohorts import cohorts_of, own_ids
 from netprog.core.errors import NetprogError, examples
 from netprog.core.features import layers_of
 from netprog.core.gene_names import GeneNames
 from netprog.core.study import CLINICAL, Study
+from netprog.models.borrowing.overlap import id_stems
 from netprog.models.cohort_scales import on_one_scale
 from netprog.models.covariates import checked_covariates, lacking_covariates
 from netprog.models.coverage import LEAST_COVERAGE
-from netprog.models.harmonise import OtherScaleError, learn_platform, moved, require_scale
+from netprog.models.harmonise import OtherScaleError, in_one_unit, learn_platform, levelled_study, moved, require_scale
 from netprog.models.predictor import Inputs
 from netprog.models.preparation import on_the_same_genes, prepared_alike, require_known_mutations
 from netprog.models.trained import Trained
-from netprog.models.training_patients import telling_fingerprints
+from netprog.models.training_patients import recognise
 from netprog.reading.genes import current_symbols
 from netprog.reading.intake import Intake
+
+_UNCALIBRATED = (
+    "These values seem to be from another platform than training's, which moves all risks alike. So the risks rank the "
+    "patients, and there are no groups or survival: for those, score a reference batch with --harmonise."
+)
+_SAME_SOURCE = (
+    "The ids are from the same source as the training patients'. None was recognised, but another platform can hide "
+    "them: if they are the same patients, this is no validation."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +40,7 @@ class Admitted:
     platform: pd.DataFrame | None  # the study's own means and sds, if it was harmonised
     notes: list[str]
     lenders: list[str]  # the borrowed cohorts that have any of these patients
+    calibrated: bool = True  # whether the model's cut-offs and baseline hazard hold for them
 
 
 def admit(model: Trained, study: Study, harmonise: bool, or_harmonise: bool = False) -> Admitted:
@@ -46,18 +57,27 @@ def admit(model: Trained, study: Study, harmonise: bool, or_harmonise: bool = Fa
     X, notes = checked_covariates(_without(study.X, inputs.columns[unmeasured]), inputs, model.features)
     notes += _what_is_lacking(inputs, unmeasured, X, coverage)
     study = replace(study, X=X)
+    is_panel = inputs.relative and "zscore" not in (model.mrna_scale, study.mrna_scale)
+    if is_panel:
+        study = levelled_study(study, model.reference if model.platform is None else model.platform)
     if not harmonise:
         try:
             return Admitted(_as_it_is(model, study), in_training, coverage, None, notes, lenders)
         except OtherScaleError:
+            if is_panel and not or_harmonise:
+                return Admitted(study, in_training, coverage, None, [*notes, _UNCALIBRATED], lenders, calibrated=False)
             if not or_harmonise:
                 raise
     platform = learn_platform(study, model.reference)
+    how = "each gene was given the training study's mean and standard deviation"
+    if is_panel:
+        platform, how = in_one_unit(platform, model.reference), "all risks were moved alike, which keeps their order"
     if layers := " and ".join(platform.index.unique(0)):
-        notes.insert(0, f"Harmonised {layers}: each gene was given the training study's mean and standard deviation.")
-    return Admitted(
-        replace(study, X=moved(X, platform, model.reference)), in_training, coverage, platform, notes, lenders
-    )
+        notes.insert(0, f"Harmonised {layers}: {how}.")
+    if not in_training.any() and id_stems(own_ids(X.index)) & set(model.id_stems):
+        notes.append(_SAME_SOURCE)
+    harmonised = replace(study, X=moved(study.X, platform, model.reference))
+    return Admitted(harmonised, in_training, coverage, platform, notes, lenders)
 
 
 def _as_it_is(model: Trained, study: Study) -> Study:
@@ -88,11 +108,7 @@ def renamed(X: pd.DataFrame, names: GeneNames) -> pd.DataFrame:
 
 
 def recognise_training_patients(model: Trained, X: pd.DataFrame) -> np.ndarray:
-    known = np.asarray(np.isin(telling_fingerprints(X), model.trained_on).any(axis=1))
-    for rows in rows_by_cohort(X.index).values():
-        for sketches in model.sketches:
-            known[rows] |= sketches.recognise(X if len(rows) == len(X) else X.iloc[rows])
-    return known
+    return recognise(X, model.trained_on, model.sketches)
 
 
 def _without(X: pd.DataFrame, unmeasured: pd.MultiIndex) -> pd.DataFrame:

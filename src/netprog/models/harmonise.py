@@ -1,11 +1,14 @@
 """Telling whether new values are on the model's scale, and moving a cohort onto it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from netprog.core.errors import NetprogError
 from netprog.core.features import DERIVED, aligned, column_blocks, layers_of, moments
 from netprog.core.study import CLINICAL, Study
+from netprog.models.predictor import levelled
 
 LEAST_PATIENTS = 20
 _SAME_AS = {"log_counts": "counts", "fractions": "linear"}
@@ -84,3 +87,15 @@ def moved(X: pd.DataFrame, platform: pd.DataFrame, training: pd.DataFrame) -> pd
     values = (aligned(X, platform.index) - platform["mean"].to_numpy()) * factor + target["mean"].to_numpy()
     others = X.loc[:, ~X.columns.get_level_values(0).isin(training.index.unique(0))]
     return pd.concat([others, pd.DataFrame(values.astype(np.float32), X.index, platform.index)], axis=1)
+
+
+def levelled_study(study: Study, expected: pd.DataFrame) -> Study:
+    """A panel's genes alone, with each patient's depth taken off, so that it no longer matters how they were scaled."""
+    values = levelled(aligned(study.X, expected.index), expected["mean"].to_numpy())
+    return replace(study, X=pd.DataFrame(values, study.X.index, expected.index), preparation=None)
+
+
+def in_one_unit(platform: pd.DataFrame, training: pd.DataFrame) -> pd.DataFrame:
+    """With one factor for all genes, so that a panel's weights still sum to zero on the platform's own values."""
+    usual = training["sd"].reindex(platform.index)
+    return platform.assign(sd=usual * (platform["sd"] / usual).median())

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from netprog.core.errors import NetprogError
-from netprog.core.outcome import event_and_time, make_outcome, strata_of
+from netprog.core.outcome import event_and_time, has_times, make_outcome, round_times, strata_of
 from netprog.core.storable import storable
 from netprog.stats.cox import PartialLikelihood
 
@@ -27,23 +27,27 @@ class Linear:
     """A Cox model: the risk is the log hazard ratio."""
 
     weights: np.ndarray
-    times: np.ndarray  # days on which the baseline's cumulative hazard steps; the last is the end of follow-up
+    times: np.ndarray  # days at which the baseline's cumulative hazard is known, as far as follow-up went
     hazard: np.ndarray
     by_cohort: dict[str, list[np.ndarray]] = field(default_factory=dict)  # in a pool, each one's times and hazard
+    stepped: bool = False  # whether it jumps at those times; otherwise it is linear between them
 
     def risk(self, values: np.ndarray) -> np.ndarray:
         return np.asarray(np.einsum("ij,j->i", values, self.weights))
 
     def survival(self, risk: np.ndarray, days: float, cohorts: np.ndarray | None = None) -> np.ndarray:
         """NaN beyond the follow-up of the training patients. A cohort that was not in the pool gets the whole's."""
-        baseline = np.full(len(risk), _hazard_by(days, self.times, self.hazard))
+        baseline = np.full(len(risk), self._hazard_by(days, self.times, self.hazard))
         for name, own in self.by_cohort.items() if cohorts is not None else ():
-            baseline[cohorts == name] = _hazard_by(days, *own)
+            baseline[cohorts == name] = self._hazard_by(days, *own)
         return np.asarray(np.exp(-np.exp(risk) * baseline))
 
-
-def _hazard_by(days: float, times: np.ndarray, hazard: np.ndarray) -> float:
-    return float(np.r_[0, hazard][np.searchsorted(times, days, side="right")]) if days <= times[-1] else np.nan
+    def _hazard_by(self, days: float, times: np.ndarray, hazard: np.ndarray) -> float:
+        if days > times[-1] + 1e-6:
+            return np.nan
+        if self.stepped:
+            return float(np.r_[0, hazard][np.searchsorted(times, days, side="right")])
+        return float(np.interp(days, times, hazard))
 
 
 @storable
@@ -111,13 +115,19 @@ def cox_head(weights: np.ndarray, y: np.ndarray, risk: np.ndarray) -> Linear:
     """These weights, with Breslow's baseline hazard for the training patients' risks."""
     by_cohort = {name: _baseline(y[rows], risk[rows]) for name, rows in strata_of(y).items() if name}
     times, hazard = _baseline(y, risk)
-    return Linear(weights, times, hazard, by_cohort)
+    return Linear(weights, times, hazard, by_cohort, stepped=not has_times(y))
 
 
 def _baseline(y: np.ndarray, risk: np.ndarray) -> list[np.ndarray]:
     event, time = event_and_time(y)
     times, first = np.unique(time, return_index=True)
     hazard = (PartialLikelihood(make_outcome(event, time), risk).expected * np.exp(-risk))[first]
-    # Censoring times are left out: they say nothing about the hazard, and would identify patients.
-    kept = np.isin(times, time[event]) | (times == times[-1])
-    return [times[kept], hazard[kept]]
+    if not has_times(y):
+        return [times, hazard]
+    days = round_times(times[-1])
+    return [days, np.r_[0, hazard][np.searchsorted(times, days, side="right")]]
+
+
+def ranking_head(weights: np.ndarray) -> Linear:
+    """Without a baseline hazard, it gives no probability."""
+    return Linear(weights, np.zeros(0), np.zeros(0))

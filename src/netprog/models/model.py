@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import Self
 
-import numpy as np
 import pandas as pd
 
-from netprog.core.cohorts import separate
+from netprog.core.cohorts import own_ids, separate
 from netprog.core.outcome import DEFAULT_HORIZON
 from netprog.core.storable import storable
 from netprog.core.study import CLINICAL, Study
 from netprog.models.admission import admit
+from netprog.models.borrowing.overlap import id_stems
 from netprog.models.cohort_scales import on_one_scale
 from netprog.models.covariates import covariates_of
 from netprog.models.coverage import learn_covariation
@@ -22,7 +22,7 @@ from netprog.models.predictor import Predictor
 from netprog.models.ranking import ready_for
 from netprog.models.submodels import Fitted, Submodel, fit_submodels
 from netprog.models.trained import Trained
-from netprog.models.training_patients import Sketches, telling_fingerprints
+from netprog.models.training_patients import Sketches, prints_of
 
 SURVIVAL_YEARS = (1.0, 3.0, 5.0)
 
@@ -74,6 +74,8 @@ class Model(Trained):
         The cohorts that it learnt from besides its study, so that none of them is taken for an external validation.
     cancer : str, optional
         Whose cohorts counted most among those.
+    id_stems : list of str
+        The hospitals or the series that the training patients' public ids came from.
 
     Examples
     --------
@@ -97,10 +99,11 @@ class Model(Trained):
         X = on_one_scale(study).X
         return cls(
             method, predictor, signature, study.endpoint, horizon_years, study.name, study.simulated, study.mrna_scale,
-            moments_of(X, columns), study.gene_names, np.setdiff1d(telling_fingerprints(study.X), 0),
+            moments_of(X, columns), study.gene_names, prints_of(study.X),
             study.preparation, learn_covariation(predictor, X),
             submodels or {},
             study.X.columns, [Sketches.of(cohort.X) for cohort in separate(study)],
+            id_stems=sorted(id_stems(own_ids(study.X.index))),
         )  # fmt: skip
 
     @classmethod

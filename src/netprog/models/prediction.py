@@ -1,6 +1,7 @@
 """New patients' risks and, where their outcomes are known, how well those held."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from netprog.core.outcome import has_times
 from netprog.core.study import Study
 from netprog.models.admission import Admitted
 from netprog.models.explain import explain
+from netprog.models.heads import Linear, ranking_head
 from netprog.models.ranking import ATLAS_PREFIX, ranking_notes
 from netprog.models.trained import Trained
 from netprog.stats.curves import group_curves
@@ -34,7 +36,10 @@ class Prediction(NamedTuple):
 
 def predict(model: Trained, admitted: Admitted, years: Sequence[float]) -> Prediction:
     study = admitted.study
+    if not admitted.calibrated and isinstance(head := model.predictor.head, Linear):
+        model = replace(model, predictor=replace(model.predictor, head=ranking_head(head.weights)))
     table = _score(model, study.X, years).assign(in_training=admitted.in_training)
+    table["risk_group"] = table["risk_group"].where(np.full(len(table), admitted.calibrated))
     scored = table["risk"].notna().to_numpy()
     notes = [f"Scored {scored.sum()} patients of {study.name} with {model!r}.", *admitted.notes]
     if model.simulated:
@@ -56,7 +61,8 @@ def predict(model: Trained, admitted: Admitted, years: Sequence[float]) -> Predi
     if (known & ~new).any():
         notes.append(f"{(known & ~new).sum()} patients trained the model, so they do not validate it.")
     metrics, verdict = _judge(model, study.rows(new), table["risk"].to_numpy()[new], admitted.lenders)
-    curves = group_curves(study.y[new], table["risk_group"].to_numpy()[new])
+    grouped = new & admitted.calibrated
+    curves = group_curves(study.y[grouped], table["risk_group"].to_numpy()[grouped])
     for result in (metrics, curves):
         result.insert(0, "method", model.method)
     return Prediction(table, metrics, curves, model.predictor.missing(study.X), "\n".join(notes + verdict))

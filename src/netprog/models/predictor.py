@@ -1,6 +1,6 @@
 """What every fitted method comes down to: which columns, how they are scaled, and a head."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from netprog.core.outcome import DAYS_PER_YEAR
 from netprog.core.storable import storable
 from netprog.core.study import CLINICAL, OMICS
 from netprog.models.heads import Head, Linear, cox_head
-from netprog.stats.fingerprints import refuse_known
+from netprog.models.training_patients import Sketches, refuse_known
 from netprog.stats.metrics import is_followed
 from netprog.stats.odds import event_share, label_odds, times_odds
 
@@ -42,6 +42,7 @@ class Inputs:
     clip: float = np.inf
     ranked: bool = False  # replace values by their ranks within the patient
     context: pd.MultiIndex | None = None  # z-score each layer within the patient, over these columns
+    relative: bool = False  # take off the patient's mean over the columns, and so any depth or loading
 
     @classmethod
     def learn(
@@ -67,6 +68,8 @@ class Inputs:
     def transform(self, values: np.ndarray) -> np.ndarray:
         if self.ranked:
             return np.asarray(rankdata(np.where(np.isnan(values), self.center, values), axis=1), np.float32)
+        if self.relative:
+            values = levelled(values, self.center)
         return standardised(values, self.center, self.scale, self.clip)
 
     def __call__(self, X: pd.DataFrame) -> np.ndarray:
@@ -76,6 +79,11 @@ class Inputs:
         for layer in layers.unique():
             values[:, layers == layer] = within_patient(values[:, layers == layer])
         return self.transform(values[:, self.context.get_indexer(self.columns)])
+
+
+def levelled(values: np.ndarray, center: np.ndarray) -> np.ndarray:
+    """Each patient's log values, shifted together until on average they lie at `center`."""
+    return np.asarray(values - moments((values - center).T)[1][:, None], values.dtype)
 
 
 def within_patient(values: np.ndarray) -> np.ndarray:
@@ -93,6 +101,7 @@ class Predictor:
     horizon_years: float | None = None  # set where the risk is itself the probability of a poor label at that time
     barred: np.ndarray | None = None  # fingerprints of the patients that a prior learnt from
     odds: float | None = 1.0  # turns the odds of a poor label into those of an event; format 1 did not record it
+    sketches: list[Sketches] = field(default_factory=list)  # of the same patients as `barred`
 
     def for_cohort(self, y: np.ndarray) -> Self:
         """With the `odds` of the patients that it was trained on."""
@@ -138,7 +147,7 @@ class Predictor:
                 )
 
     def risk(self, X: pd.DataFrame) -> np.ndarray:
-        refuse_known(X, self.barred)
+        refuse_known(X, self.barred, self.sketches)
         return np.concatenate([self.head.risk(self.inputs(block)) for block in patient_blocks(X)])
 
     def recalibrated(self, y: np.ndarray, risk: np.ndarray) -> Self:

@@ -1,12 +1,13 @@
 """What other cohorts say about each gene."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from netprog.core.storable import storable
+from netprog.models.training_patients import Sketches
 
 
 @storable
@@ -21,7 +22,9 @@ class Prior:
     studies : list of str
         The names of the cohorts that it was learnt from.
     barred : numpy.ndarray
-        Hashes by which to refuse those cohorts' patients later.
+        Hashes of those cohorts' patients' values, by which to refuse them later.
+    sketches : list of Sketches
+        To know them on another scale too.
 
     Examples
     --------
@@ -32,6 +35,7 @@ class Prior:
     weights: pd.Series
     studies: list[str]
     barred: np.ndarray
+    sketches: list[Sketches] = field(default_factory=list)
 
     def __sklearn_clone__(self) -> Self:
         return self

@@ -15,17 +15,13 @@ from netprog.models.borrowing.guides import Guides
 from netprog.models.cohort_scales import on_one_scale
 from netprog.models.damping import Damping
 from netprog.models.harmonise import LEAST_PATIENTS, moments_of
-from netprog.models.heads import Linear
+from netprog.models.heads import ranking_head
 from netprog.models.predictor import Predictor, thirds
 from netprog.models.terms import Term
 from netprog.models.trained import Trained
 
 ATLAS_PREFIX = "atlas:"
 Kind = TypeVar("Kind", bound=Trained)
-
-
-def ranking_head(weights: np.ndarray) -> Linear:
-    return Linear(weights, np.zeros(0), np.zeros(0))
 
 
 def ready_for(model: Kind, study: Study) -> Kind:

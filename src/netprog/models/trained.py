@@ -39,6 +39,7 @@ class Trained:
     platform: pd.DataFrame | None = None
     borrowed: Columns | None = None
     cancer: str | None = None
+    id_stems: list[str] = field(default_factory=list)
 
     def lenders(self, study: Study) -> list[str]:
         """The borrowed cohorts that have any of the study's patients."""

@@ -1,15 +1,17 @@
 """Recognising a model's training patients under other names, without storing who they are or their values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from netprog.core.cohorts import own_ids
+from netprog.core.cohorts import own_ids, rows_by_cohort
+from netprog.core.errors import NetprogError
 from netprog.core.features import aligned, layer_of, layers_of, moments, standardised, z_scores
 from netprog.core.storable import storable
-from netprog.stats.fingerprints import fingerprints
+from netprog.stats.fingerprints import fingerprints, id_hashes
 
 _PAIRS, _LEAST_PAIRS = 1024, 90
 _LEAST_TO_STANDARDISE = 20
@@ -17,12 +19,14 @@ _CLOSER, _LEAST_APART = 0.4, 0.1
 _PUBLIC_ID = r"(?i)TCGA[-._]\w\w[-._]\w{4}|TARGET[-._]\d|GSM\d{4}"
 
 
-def telling_fingerprints(X: pd.DataFrame) -> np.ndarray:
-    """Without ids that any study might use, such as P1, and without values that quantile normalising made alike."""
-    prints = fingerprints(X)
-    prints[~own_ids(X.index).astype(str).str.match(_PUBLIC_ID), 0] = 0
-    prints[pd.Index(prints[:, 1]).duplicated(keep=False), 1] = 0
-    return prints
+def prints_of(X: pd.DataFrame) -> np.ndarray:
+    """The fingerprints to store, in no order of patients."""
+    return np.setdiff1d(fingerprints(X), 0)
+
+
+def has_public_id(X: pd.DataFrame) -> np.ndarray:
+    """Any study might use an id such as P1."""
+    return np.asarray(own_ids(X.index).astype(str).str.match(_PUBLIC_ID))
 
 
 @storable
@@ -76,16 +80,37 @@ def _distances(some: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.asarray((1 - agreement / some.shape[1]) / 2)
 
 
+def recognise(X: pd.DataFrame, prints: np.ndarray, sketches: Sequence[Sketches]) -> np.ndarray:
+    """Which of these patients the prints or the sketches were made from."""
+    known = np.isin(fingerprints(X), prints).any(axis=1) | (np.isin(id_hashes(X.index), prints) & has_public_id(X))
+    for rows in rows_by_cohort(X.index).values():
+        for own in sketches:
+            known[rows] |= own.recognise(X if len(rows) == len(X) else X.iloc[rows])
+    return np.asarray(known)
+
+
+def refuse_known(X: pd.DataFrame, barred: np.ndarray | None, sketches: Sequence[Sketches]) -> None:
+    """For a prior's patients. One of format 1 knows those that were prepared otherwise by their ids alone."""
+    if barred is None:
+        return
+    by_id = np.isin(id_hashes(X.index), barred)
+    if (known := by_id | recognise(X, barred, sketches)).any():
+        raise NetprogError(
+            f"The prior was learnt from {known.sum()} of these patients, which would flatter the result: take their "
+            f"cohort out of `prior`{', or rename them if they only share ids' * bool(by_id.any())}."
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class KnownPatients:
-    """One cohort's patients, to be found again in another."""
+    """One cohort's patients, to be found again in another. It is never stored, so it may know their public ids."""
 
     sketches: Sketches
     prints: np.ndarray
 
     @classmethod
     def of(cls, X: pd.DataFrame) -> Self:
-        return cls(Sketches.of(X), np.setdiff1d(telling_fingerprints(X), 0))
+        return cls(Sketches.of(X), np.r_[prints_of(X), id_hashes(X.index[has_public_id(X)])])
 
     def among(self, X: pd.DataFrame) -> np.ndarray:
-        return np.asarray(self.sketches.recognise(X) | np.isin(telling_fingerprints(X), self.prints).any(axis=1))
+        return recognise(X, self.prints, [self.sketches])

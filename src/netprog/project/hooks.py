@@ -20,7 +20,7 @@ from netprog.core.study import Study
 from netprog.pipelines.steps import is_fallible
 from netprog.project.config import ConfigLoader
 from netprog.project.parameters import complete
-from netprog.project.record import new_record
+from netprog.project.record import MARKING, marking, new_record
 from netprog.reading.summary import summarise_study
 from netprog.storage.lineage import NotStoredError, choose_version, known_inputs, lineage_of
 from netprog.storage.runs import RUN_RECORD
@@ -70,6 +70,9 @@ class RunHooks:
         self._started: dict[str, float] = {}
         catalog["run_record"] = self._record
         self._write_record("started")
+        self._runs.write_text(
+            marking(dataset.file for dataset in outputs.values() if dataset.patient_level), version, MARKING
+        )
 
     def _check_compute(self, runner: str) -> None:
         """Fail now, not after the first stages."""

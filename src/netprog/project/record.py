@@ -3,13 +3,20 @@
 import json
 import platform
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version as installed
 from typing import Any
 
 from netprog.archive.format import FORMAT
 from netprog.core.digest import LIBRARIES, code_version
+from netprog.storage.runs import RUN_RECORD
 from netprog.storage.versioned import Lineage
+
+MARKING = "PATIENT-LEVEL.txt"
+_MARKED = (
+    "These files of this run may hold patients' ids, values or exact times. Keep them as you keep the study.\n"
+    "The others can be passed on."
+)
 
 
 def new_record(
@@ -36,3 +43,9 @@ def new_record(
         "failed": {},
         "seconds": {},
     }
+
+
+def marking(files: Iterable[str]) -> str:
+    """The record may hold ids too: those in `intake.exclude`, in file names, and in the reason for a failure."""
+    listed = sorted({"steps/" if file.startswith("steps/") else file for file in files} | {RUN_RECORD, ".records/"})
+    return "\n".join([_MARKED, "", *listed, ""])

@@ -6,6 +6,7 @@ import pandas as pd
 
 COLUMNS = ["source", "kind", "item", "action", "reason"]
 
+NOT_COMPARED = "left out of the comparison"
 PASSED_OVER = "passed over"
 CHECK = "check"  # the action for what was read, but looks wrong
 

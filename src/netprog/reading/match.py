@@ -12,7 +12,7 @@ from netprog.core.outcome import make_outcome
 from netprog.core.study import CLINICAL, Preparation, RawStudy, Study
 from netprog.reading.assemble import assemble
 from netprog.reading.features import Features, choose_features
-from netprog.reading.intake import CHECK, Intake
+from netprog.reading.intake import CHECK, NOT_COMPARED, Intake
 from netprog.reading.leaks import drop_restated_outcome, find_repeats
 from netprog.reading.options import IntakeOptions
 from netprog.reading.samples import describe_samples, one_sample_each, types_to_keep
@@ -59,6 +59,9 @@ def match_study(
     for layer, size in sizes.items():
         intake.note(raw.sources[layer], "layer", [layer], "kept", f"{size} genes, {(has[layer] & kept).sum()} patients")
 
+    if need_outcomes:
+        _note_partial_use(raw, patients[kept & ~has[sizes.index[0]]], columns[chosen], network, intake)
+
     if not (kept.all() and chosen.all()):
         values = take_columns(values, np.flatnonzero(chosen), np.flatnonzero(kept))
     X = pd.DataFrame(values, patients[kept].rename("patient"), columns[chosen].remove_unused_levels(), copy=False)
@@ -66,6 +69,19 @@ def match_study(
     notes = pd.concat([raw.intake, intake.table(), reference_intake], ignore_index=True)
     preparation = Preparation(done, genes, raw.targeted)
     return Study(raw.name, X, y, network, raw.endpoint, scale, names, notes, raw.simulated, preparation)
+
+
+def _note_partial_use(
+    raw: RawStudy, lacking_first: pd.Index, columns: pd.MultiIndex, network: Network | None, intake: Intake
+) -> None:
+    """What is kept in the study, but left out of some of the analysis."""
+    layers, genes = columns.get_level_values(0), columns.get_level_values(1)
+    intake.note(raw.sources[layers[0]], "patient", lacking_first, NOT_COMPARED, f"no {layers[0]}")
+    if network is not None:
+        outside = (network.genes.get_indexer(genes) < 0) & (layers != CLINICAL)
+        for layer, count in layers[outside].value_counts(sort=False).items():
+            share = f"{count} of {(layers == layer).sum()}"
+            intake.note(raw.sources[layer], "genes", [share], "left out of network methods", "not in the network")
 
 
 def _choose_samples(

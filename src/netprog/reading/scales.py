@@ -114,7 +114,10 @@ def _to_log(mrna: LayerView, scale: Scale, base: float, coding: pd.Index, intake
         intake.note(source, "gene", negative, CHECK, "has a negative count, taken as 0")
     is_scaled = mrna.kept.sum() >= (_ENOUGH_FOR_DEPTH if scale.endswith("counts") else _GENOME_WIDE)
     if scale.endswith("counts") and not is_scaled:
-        why = "too few genes to correct for depth: give the whole matrix, and choose genes with features.genes"
+        why = (
+            "too few genes to correct for depth, which only a panel's model does without: give the whole matrix, and "
+            "choose genes with features.genes"
+        )
         intake.note(source, "scale", [scale], CHECK, why)
     # Summing coding genes alone makes files with and without non-coding genes comparable.
     counted = coding.unique().get_indexer(mrna.features) >= 0

@@ -1,5 +1,7 @@
 """The answer in plain words."""
 
+import re
+
 import pandas as pd
 
 from netprog.biology.agreement import LEFT_OUT
@@ -8,7 +10,7 @@ from netprog.core.features import is_gene
 from netprog.core.outcome import has_times
 from netprog.core.study import Study
 from netprog.evaluation.splits import leaves_cohorts_out
-from netprog.methods.registry import CLINICAL_BASELINE, RECOMMENDED, WITHOUT_ATLAS, label
+from netprog.methods.registry import CLINICAL_BASELINE, PANEL, RECOMMENDED, WITHOUT_ATLAS, label
 from netprog.models.borrowing.columns import SAME
 
 
@@ -41,6 +43,7 @@ def headline_of(
     permutation_tests: pd.DataFrame,
     failures: pd.DataFrame,
     borrowed: pd.DataFrame,
+    validation_summary: str = "",
 ) -> str:
     """A sentence or two a line."""
     metric, called = ("c_index", "C-index") if has_times(study.y) else ("auc", "AUC")
@@ -67,14 +70,25 @@ def headline_of(
         paired = differences.query("method == @lead and versus == @CLINICAL_BASELINE and metric == @metric")
         adds = lead in above and (paired["ci_low"] > 0).any()
         for pair in paired.itertuples():
-            verdict = "beats" if adds else "is worse than" if pair.ci_high < 0 else "does not clearly beat"
+            verdict = "beats" if pair.ci_low > 0 else "is worse than" if pair.ci_high < 0 else "does not clearly beat"
             lines.append(
                 f"It {verdict} the clinical covariates alone ({scores['value'][CLINICAL_BASELINE]:.2f}): "
                 f"the difference is {pair.value:+.3f} ({pair.ci_low:+.3f} to {pair.ci_high:+.3f})."
+                + " That says little, since it is itself not clearly above chance."
+                * (pair.ci_low > 0 and not adds)
             )
         if paired.empty and lead != CLINICAL_BASELINE:
             lines.append(
                 "It was not compared with clinical covariates, which needs `clinical_cox` and some covariates."
+            )
+        # A validation's summary has a line for each model, which starts with its label.
+        own_line = rf"{re.escape(label(lead))}(, pooled over |, on | has no )"
+        lines += [f"On other cohorts: {line}" for line in validation_summary.splitlines() if re.match(own_line, line)]
+        if PANEL in scores.index and lead != PANEL:
+            value, low, high = scores.loc[PANEL, ["value", "ci_low", "ci_high"]]
+            lines.append(
+                f"A panel of {(signatures['method'] == PANEL).sum()} genes alone has {value:.2f} ({low:.2f} to "
+                f"{high:.2f})."
             )
         genes = signatures[(signatures["method"] == lead) & is_gene(signatures)].drop_duplicates("gene").head(8)
         if lead in above and len(genes):

@@ -1,16 +1,19 @@
 """A signature's genes on the network, and its heat map."""
 
+from textwrap import wrap
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from netprog.core.features import aligned, columns_of, is_gene, z_scores
+from netprog.core.features import LEAST_IN_GROUP, aligned, columns_of, is_gene, z_scores
 from netprog.core.outcome import GOOD, POOR
 from netprog.core.study import Study
-from netprog.report.style import BLUE, LAYER_COLOURS, VERMILION, figure, plain
+from netprog.report.style import BLUE, LAYER_COLOURS, VERMILION, WIDE, figure, plain
 
-_HEAT_GENES, _HEAT_PATIENTS = 40, 400
+_HEAT_GENES, _HEAT_COLUMNS = 40, 40
+_ARC_POINTS = 13
 
 
 def subnetwork(study: Study, signature: pd.DataFrame) -> nx.Graph:
@@ -26,45 +29,58 @@ def subnetwork(study: Study, signature: pd.DataFrame) -> nx.Graph:
     return graph
 
 
-def _positions(graph: nx.Graph) -> dict[str, np.ndarray]:
-    """Linked genes by a force layout, each moved to its own cell of a grid so that labels never collide."""
-    from scipy.optimize import linear_sum_assignment
-    from scipy.spatial.distance import cdist
+def _around_a_circle(graph: nx.Graph) -> dict[str, np.ndarray]:
+    """Linked genes lie side by side, community by community, and the unlinked come last."""
+    linked = graph.subgraph(gene for gene in graph if graph.degree(gene))
+    communities = nx.community.greedy_modularity_communities(linked) if len(linked) else []
+    order = [gene for community in communities for gene in graph if gene in community]
+    order += [gene for gene in graph if gene not in linked]
+    angles = np.pi / 2 - 2 * np.pi * np.arange(len(order)) / len(order)
+    return dict(zip(order, np.c_[np.cos(angles), np.sin(angles)]))
 
-    linked, columns, places = [gene for gene in graph if graph.degree(gene)], 14, {}
-    rows = -(-int(1.8 * len(linked)) // columns)
-    if linked:
-        rows = max(rows, 4)
-        layout = nx.spring_layout(graph.subgraph(linked), seed=0, iterations=100)
-        wanted = pd.DataFrame([layout[gene] for gene in linked]).rank(pct=True).to_numpy() * [columns - 1, rows - 1]
-        cells = np.array([(x + y % 2 / 2, y) for x in range(columns) for y in range(rows)])
-        places = dict(zip(linked, cells[linear_sum_assignment(cdist(wanted, cells, "sqeuclidean"))[1]]))
-    alone = (gene for gene in graph if gene not in places)
-    return places | {gene: np.array([at % columns + 0.25, -1.5 - at // columns]) for at, gene in enumerate(alone)}
+
+def _arc(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """It leaves both genes towards the centre, so it never runs through a third. A last point of NaN ends it."""
+    inward = np.clip(1 - np.linalg.norm(end - start) * 0.6, 0.15, 0.88)
+    along = np.linspace(0, 1, _ARC_POINTS)[:, None]
+    from_start = (1 - along) ** 3 + 3 * (1 - along) ** 2 * along * inward
+    return np.r_[from_start * start + from_start[::-1] * end, [[np.nan] * 2]]
 
 
 def network_figure(graph: nx.Graph) -> go.Figure:
-    places, hidden = _positions(graph), {"visible": False}
-    heights = [y for _, y in places.values()] or [0]
-    drawn = figure(height=int(140 + 36 * np.ptp(heights)), xaxis=hidden, yaxis=hidden, hovermode="closest")
-    ends = np.reshape([[places[a], places[b], [np.nan] * 2] for a, b in graph.edges], (-1, 2))
-    line = {"color": f"rgba(90,90,90,{np.clip(80 / max(len(graph.edges), 1), 0.14, 0.6):.2f})", "width": 1}
-    drawn.add_scatter(x=ends[:, 0], y=ends[:, 1], mode="lines", line=line, hoverinfo="skip", showlegend=False)
+    places, square = _around_a_circle(graph), {"visible": False, "range": [-1.3, 1.3], "constrain": "domain"}
+    font = int(np.clip(1800 / len(graph), 7, 12))
+    height = int(np.clip(420 + 4 * len(graph), 520, 960))
+    drawn = figure(height=height, xaxis=square, yaxis=square | {"scaleanchor": "x"}, hovermode="closest", meta=WIDE)
+    x, y = np.reshape([_arc(places[a], places[b]) for a, b in graph.edges], (-1, 2)).astype(np.float32).T
+    faint = {"line": {"color": "#555", "width": 1}, "opacity": np.clip(80 / max(len(graph.edges), 1), 0.14, 0.6)}
+    drawn.add_scatter(x=x, y=y, mode="lines", hoverinfo="skip", showlegend=False, **faint)
     kinds: dict[tuple[str, str], list[str]] = {}
     for gene, node in graph.nodes.items():
         kinds.setdefault(("several" if "+" in node["layer"] else node["layer"], node["direction"]), []).append(gene)
     for (layer, direction), genes in sorted(kinds.items()):
         x, y = np.transpose([places[gene] for gene in genes])
-        around = [f"{gene}: {', '.join(sorted(graph[gene])[:12]) or 'no neighbour in the signature'}" for gene in genes]
+        around = [f"{gene}: {', '.join(sorted(graph[gene])) or 'no neighbour in the signature'}" for gene in genes]
         drawn.add_scatter(
-            x=x, y=y, text=plain(genes), hovertext=plain(around), hoverinfo="text", mode="markers+text",
-            textposition="top center", textfont_size=10, cliponaxis=False, name=f"{layer}, {direction} in poor",
-            marker={"color": LAYER_COLOURS[layer], "symbol": f"triangle-{direction}", "size": 13},
+            x=x, y=y, hovertext=["<br>".join(plain(wrap(text, 60))) for text in around], hoverinfo="text",
+            mode="markers", name=f"{layer}, {direction} in poor",
+            marker={"color": LAYER_COLOURS[layer], "symbol": f"triangle-{direction}", "size": font},
         )  # fmt: skip
-    return drawn.update_layout(legend={"orientation": "h", "y": 0})
+    return drawn.update_layout(annotations=[_label(gene, place, font) for gene, place in places.items()])
 
 
-def heat_map(study: Study, signature: pd.DataFrame, labels: np.ndarray) -> go.Figure:
+def _label(gene: str, place: np.ndarray, font: int) -> dict[str, object]:
+    """Outside the circle, along its radius. It is shifted in pixels, which holds at any size of the figure."""
+    x, y = place
+    angle = np.degrees(np.arctan2(y, x) if x >= 0 else np.arctan2(-y, -x))
+    reach = font * (1 + 0.33 * len(gene))
+    return {
+        "x": x, "y": y, "xshift": reach * x, "yshift": reach * y, "text": plain([gene])[0], "textangle": -angle,
+        "showarrow": False, "font": {"size": font}, "xanchor": "center", "yanchor": "middle", "borderpad": 0,
+    }  # fmt: skip
+
+
+def heat_map(study: Study, signature: pd.DataFrame, labels: np.ndarray) -> go.Figure | None:
     """The best genes' z-scores, good patients on the left and poor on the right."""
     genes = signature[is_gene(signature)].head(_HEAT_GENES).sort_values("direction", kind="stable")
     values = aligned(study.X, columns_of(genes))
@@ -72,17 +88,23 @@ def heat_map(study: Study, signature: pd.DataFrame, labels: np.ndarray) -> go.Fi
     lean = np.nan_to_num(scores) @ np.where(genes["direction"] == "up", 1, -1)
     order = np.lexsort((lean, labels))
     order = order[np.isin(labels[order], (GOOD, POOR)) & (np.isnan(values).mean(axis=1) < 0.5)[order]]
-    order = order[:: 1 + len(order) // _HEAT_PATIENTS]
-    good = int((labels[order] == GOOD).sum())
-    axis = {
-        "tickvals": [good / 2, (good + len(order)) / 2],
-        "ticktext": ["good", "poor"],
-        "ticks": "",
-        "showgrid": False,
-    }
-    drawn = figure("Patients", height=120 + 15 * len(genes), xaxis=axis, yaxis={"dtick": 1, "tickfont_size": 10})
+    # A column is a mean, since the page must not show any one patient's values.
+    classes = [order[labels[order] == side] for side in (GOOD, POOR)]
+    size = max(LEAST_IN_GROUP, min(len(order) // _HEAT_COLUMNS, *map(len, classes)))
+    columns = [np.array_split(rows, len(rows) // size) if len(rows) >= size else [] for rows in classes]
+    if not all(columns):
+        return None
+    means = [pd.DataFrame(scores[rows]).agg(["mean", "count"]).to_numpy() for side in columns for rows in side]
+    z = np.transpose([np.where(count >= LEAST_IN_GROUP, mean, np.nan) for mean, count in means]).round(1)
+    good = len(columns[0])
+    middles = [(good - 1) / 2, (good + len(means) - 1) / 2]
+    axis = {"tickvals": middles, "ticktext": ["good", "poor"], "ticks": "", "showgrid": False}
+    rows = {"dtick": 1, "tickfont_size": 10}
+    drawn = figure(
+        f"Groups of {size} or more patients", height=120 + 15 * len(genes), xaxis=axis, yaxis=rows, meta=WIDE
+    )
     drawn.add_heatmap(
-        z=scores[order].T.round(1), y=plain(genes["gene"] + " (" + genes["layer"] + ")"), zmin=-3, zmax=3,
-        colorscale=[[0, BLUE], [0.5, "white"], [1, VERMILION]], colorbar={"title": "z", "thickness": 12},
+        z=z, y=plain(genes["gene"] + " (" + genes["layer"] + ")"), zmin=-2, zmax=2,
+        colorscale=[[0, BLUE], [0.5, "white"], [1, VERMILION]], colorbar={"title": "mean z", "thickness": 12},
     )  # fmt: skip
     return drawn.add_vline(good - 0.5, line={"color": "black", "width": 2})

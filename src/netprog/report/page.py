@@ -4,12 +4,14 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
+from netprog.core.errors import without_examples
 from netprog.core.ids import slug
 from netprog.methods.registry import label
 
@@ -22,8 +24,9 @@ class Part:
 
     html: str = ""
     title: str | None = None
-    figures: dict[str, object] = field(default_factory=dict)
+    figures: dict[str, dict[str, Any]] = field(default_factory=dict)
     data: dict[str, object] = field(default_factory=dict)  # for report.js
+    opens: bool = False  # whether it belongs with the answer, above the list of sections
 
     @property
     def anchor(self) -> str:
@@ -39,18 +42,19 @@ def render_part(
     return Part(html, title, {name: json.loads(drawn.to_json()) for name, drawn in figures.items()})
 
 
-def render_page(study: str, about: str, headline: str, parts: Sequence[Part]) -> str:
+def render_page(study: str, about: str, headline: str, parts: Sequence[Part], patient_level: bool = False) -> str:
     data: dict[str, object] = {"figures": {name: drawn for part in parts for name, drawn in part.figures.items()}}
     for part in parts:
         data |= part.data
     page = _templates().get_template("report.html")
-    return page.render(study=study, about=about, headline=headline, parts=parts, data=data, plotly=get_plotlyjs())
+    shown = {"study": study, "about": about, "headline": headline, "parts": parts, "patient_level": patient_level}
+    return page.render(data=data, plotly=get_plotlyjs(), **shown)
 
 
 @cache
 def _templates() -> Environment:
     templates = Environment(loader=PackageLoader("netprog.report"), autoescape=True, undefined=StrictUndefined)
-    templates.filters |= {"label": label, "cell": _cell, "years": _years}
+    templates.filters |= {"label": label, "cell": _cell, "years": _years, "without_examples": without_examples}
     return templates
 
 
@@ -64,3 +68,11 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.0f}" if value.is_integer() or abs(value) >= 1000 else f"{value:.3g}"
     return str(value)
+
+
+def vector_figures(parts: Sequence[Part]) -> dict[str, str]:
+    """Every figure as SVG, by its name."""
+    from netprog.report.paper.vector import as_svg  # Matplotlib takes half a second to import
+
+    figures = {name: drawn for part in parts for name, drawn in part.figures.items()}
+    return {name: as_svg(drawn) for name, drawn in figures.items()}

@@ -1,14 +1,16 @@
 """Figures of how well the methods predict."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from sklearn.metrics import roc_curve
 
-from netprog.core.outcome import DAYS_PER_YEAR, UNLABELLED
+from netprog.core.outcome import DAYS_PER_YEAR, UNLABELLED, round_times
 from netprog.methods.registry import label
 from netprog.models.predictor import RISK_GROUPS
-from netprog.report.style import BLUE, GREY, GUIDE, ORANGE, VERMILION, figure, method_lines
+from netprog.report.style import BLUE, GREY, GUIDE, ORANGE, VERMILION, WIDE, figure, method_lines
 
 METRIC_NAMES = {
     "c_index": "Harrell's C", "c_uno": "Uno's C", "auc": "AUC", "auc_ipcw": "Weighted AUC", "brier": "Brier score"
@@ -21,7 +23,9 @@ def intervals(table: pd.DataFrame, names: list[str], **trace: object) -> go.Scat
 
 
 def comparison(metrics: pd.DataFrame) -> go.Figure:
-    drawn = figure("Cross-validated estimate and 95% interval", height=130 + 38 * metrics["method"].nunique())
+    drawn = figure(
+        "Cross-validated estimate and 95% interval", height=130 + 38 * metrics["method"].nunique(), meta=WIDE
+    )
     for metric, colour, symbol in (("auc", ORANGE, "diamond"), ("c_index", BLUE, "circle")):
         if len(table := metrics[(metrics["metric"] == metric) & metrics["value"].notna()]):
             names = [label(method) for method in table["method"]]
@@ -34,9 +38,8 @@ def comparison(metrics: pd.DataFrame) -> go.Figure:
 
 
 def unit_square(x: str, y: str) -> go.Figure:
-    drawn = figure(
-        x, y, 440, xaxis_range=[0, 1], yaxis_range=[0, 1.01], yaxis_scaleanchor="x", xaxis_constrain="domain"
-    )
+    fixed = {"range": [0, 1.01], "constrain": "domain"}  # on a narrow page the square shrinks, and its axes stay
+    drawn = figure(x, y, 540, xaxis=fixed, yaxis=fixed | {"scaleanchor": "x"})
     return drawn.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=GUIDE)
 
 
@@ -60,24 +63,39 @@ def calibration(table: pd.DataFrame) -> go.Figure:
 
 
 def survival_curves(curves: pd.DataFrame) -> go.Figure:
-    """One method's Kaplan-Meier curves, above the numbers at risk."""
-    last = curves["days"].max() / DAYS_PER_YEAR
-    step = next((step for step in (0.1, 0.25, 0.5, 1, 2, 5) if last / step < 9), 10)
-    ticks = np.arange(0, last, step)
-    drawn = figure("Years", "Event-free share", 480, yaxis={"domain": [0.27, 1], "range": [0, 1.02]})
-    drawn.update_layout(
-        xaxis={"tickvals": ticks, "range": [-0.04 * last, last], "anchor": "y2"},
-        yaxis2={"domain": [0, 0.19], "title": "At risk", "showgrid": False, "ticks": "", "range": [2.6, -0.6]},
-    )
+    """One method's Kaplan-Meier curves, read off at round times so that they show no patient's own."""
+    days, groups = round_times(curves["days"].max()), {}
     for group, colour in zip(RISK_GROUPS, (BLUE, GREY, VERMILION)):
         if len(own := curves[curves["risk_group"] == group]):
-            years = own["days"].to_numpy() / DAYS_PER_YEAR
-            drawn.add_scatter(
-                x=years, y=own["survival"], mode="lines", line={"shape": "hv", "color": colour}, name=group
-            )
-            at_risk = own["at_risk"].to_numpy()[np.searchsorted(years, ticks, side="right") - 1]
-            look = {"mode": "text", "textfont_color": colour, "showlegend": False, "hoverinfo": "skip"}
-            drawn.add_scatter(x=ticks, y=[group] * len(ticks), text=at_risk.astype(str), yaxis="y2", **look)
+            rows = own.iloc[np.searchsorted(own["days"], days, side="right") - 1]
+            survival = rows["survival"].where(days <= own["days"].max()).round(3)
+            groups[group] = colour, survival.to_numpy(), rows["at_risk"].to_numpy()
+    years = days / DAYS_PER_YEAR
+    step = next((step for step in (1, 2, 4, 8, 20, 40) if len(years) <= 8 * step), len(years) // 8)
+    return curves_above_counts(years, groups, np.arange(0, len(years), step))
+
+
+def curves_above_counts(
+    years: np.ndarray, groups: Mapping[str, tuple[str, np.ndarray, np.ndarray]], ticks: np.ndarray, shape: str = "hv"
+) -> go.Figure:
+    """Each group is a colour, and its survival and number at risk at these years. `ticks` are places among them."""
+    last = max(years[-1], 0.02)
+    drawn = figure("Years", "Event-free share", 460, yaxis={"domain": [0.26, 1], "range": [0, 1.02]})
+    drawn.update_layout(
+        xaxis={"tickvals": years[ticks].round(2), "range": [-0.09 * last, 1.05 * last], "anchor": "y2", "tickangle": 0},
+        yaxis2={
+            "domain": [0, 0.2],
+            "title": "At risk",
+            "showgrid": False,
+            "ticks": "",
+            "range": [len(groups) - 0.4, -0.6],
+        },
+    )
+    for group, (colour, survival, at_risk) in groups.items():
+        drawn.add_scatter(x=years, y=survival, mode="lines", line={"shape": shape, "color": colour}, name=group)
+        look = {"mode": "text", "textfont": {"color": colour, "size": 11}, "showlegend": False, "hoverinfo": "skip"}
+        counts = at_risk[ticks].astype(str).tolist()
+        drawn.add_scatter(x=years[ticks], y=[group] * len(ticks), text=counts, yaxis="y2", cliponaxis=False, **look)
     return drawn
 
 

@@ -15,7 +15,7 @@ _PATIENTS = """
 """
 _REASONS = """
 {% if not reasons %}<p>This model does not record what is needed to explain a risk: train it again.</p>{% else %}
-<p>{{ how }} Red raises the risk and blue lowers it, against the average training patient. A gene counts in each of its
+<p>{{ how }} Red raises the risk and blue lowers it, against the average patient. A gene counts in each of its
 pathways, so pathways do not add up. {{ cut }}</p>
 {% if not has_pathways %}<p class="note">This model holds no pathways: a run takes them from its gene sets.</p>
 {% endif %}
@@ -62,7 +62,7 @@ def prediction_page(
         figures = {"groups": survival_curves(curves)} if len(curves) else {}
         named = metrics.drop(columns="method").replace({"metric": METRIC_NAMES})
         parts.append(render_part(_OUTCOMES, "Against the outcomes", figures, metrics=named))
-    return render_page(name, "predicted risks", summary, parts)
+    return render_page(name, "predicted risks", summary, parts, patient_level=True)
 
 
 def _reasons(predictions: pd.DataFrame, contributions: pd.DataFrame) -> dict[str, dict[str, object]]:

@@ -20,6 +20,8 @@ BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, GREY = (
 )
 PALETTE = [BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, "#000"]
 LAYER_COLOURS = {"mrna": BLUE, "cna": ORANGE, "methylation": GREEN, "mutation": PINK, "several": GREY}
+WIDE = "two columns"  # as a figure's `meta`: its width in a journal
+LEGEND_BELOW = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0}
 GUIDE = {"color": "#aaa", "dash": "dot", "width": 1}
 _AXIS = {
     "showline": True,
@@ -35,6 +37,7 @@ _TEMPLATE = {"layout": {"xaxis": _AXIS, "yaxis": _AXIS, "plot_bgcolor": "white",
 def figure(x: str = "", y: str = "", height: int = 400, **layout: object) -> go.Figure:
     drawn = go.Figure(layout={"template": _TEMPLATE, "height": height, "margin": {"l": 10, "r": 20, "t": 30, "b": 10}})
     drawn.update_layout(xaxis_title=x, yaxis_title=y, font={"family": "Helvetica, Arial, sans-serif", "size": 13})
+    drawn.update_layout(legend=LEGEND_BELOW)  # beside the plot, it would leave a phone no room
     return drawn.update_layout(**layout)
 
 

@@ -30,7 +30,7 @@ def validation_headline(metrics: pd.DataFrame, cohorts: pd.DataFrame) -> str:
         lines.append(line)
     if len(floor := metrics["value"][metrics["model"] == RANDOM]):
         lines.append(f"Random signatures reach a C-index of {floor.median():.2f} in the typical cohort.")
-    if harmonised := judged["cohort"][judged["notes"].fillna("").str.contains("Harmonised")].unique().tolist():
+    if harmonised := judged["cohort"][judged["harmonised"]].unique().tolist():
         lines.append(f"From another platform, and harmonised: {', '.join(map(str, harmonised))}.")
     return "\n".join(lines + [f"{name} was not judged. {reason}" for name, reason in unjudged(cohorts)])
 

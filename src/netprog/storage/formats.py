@@ -52,19 +52,20 @@ def _map_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFra
     )
 
 
-class ArchivesDataset(AbstractDataset[dict[str, object], dict[str, object]]):
-    """A folder of archives, by name."""
+class FolderDataset(AbstractDataset[dict[str, object], dict[str, object]]):
+    """Files of one kind in a folder, by name. `each` is the catalog entry of what reads and writes one."""
 
-    def __init__(self, filepath: str, credentials: dict[str, object]) -> None:
-        self._folder, self._credentials = filepath, credentials
+    def __init__(self, filepath: str, credentials: dict[str, object], each: dict[str, object], ending: str) -> None:
+        self._folder, self._credentials, self._each, self._ending = filepath, credentials, each, ending
 
-    def _member(self, name: str) -> ArchiveDataset:
-        return ArchiveDataset(f"{self._folder}/{name}.npz", self._credentials)
+    def _member(self, name: str) -> AbstractDataset:
+        place = {"filepath": f"{self._folder}/{name}{self._ending}", "credentials": self._credentials}
+        return AbstractDataset.from_config(name, self._each | place)
 
     def load(self) -> dict[str, object]:
         system, path = url_to_fs(self._folder, **self._credentials)
-        names = [PurePosixPath(file).stem for file in system.glob(f"{path}/*.npz")]
-        return {name: self._member(name).load() for name in names}
+        files = [PurePosixPath(file) for file in system.ls(path, detail=False)] if system.exists(path) else []
+        return {file.stem: self._member(file.stem).load() for file in files if file.suffix == self._ending}
 
     def save(self, data: dict[str, object]) -> None:
         for name, value in data.items():

@@ -59,8 +59,11 @@ class Runs:
         return dict(json.loads(self.system.cat_file(self.path(*parts))))
 
     def write(self, record: Mapping[str, object], *parts: str) -> None:
+        self.write_text(json.dumps(record, indent=2), *parts)
+
+    def write_text(self, text: str, *parts: str) -> None:
         with whole_or_nothing(self.system, self.path(*parts)) as file:
-            file.write(json.dumps(record, indent=2).encode())
+            file.write(text.encode())
 
     def require_writable(self) -> None:
         try:

@@ -21,7 +21,8 @@ class RunDataset(AbstractVersionedDataset[object, object]):
     """`dataset` is the catalog entry of what reads and writes `file`.
 
     `record` tells apart datasets of different pipelines that use one file name. `optional` marks one method's
-    result, without which a single stage can still serve the other methods.
+    result, without which a single stage can still serve the other methods. `patient_level` marks what may show
+    single patients, as anything under steps/ may.
     """
 
     def __init__(
@@ -31,12 +32,14 @@ class RunDataset(AbstractVersionedDataset[object, object]):
         dataset: dict[str, object],
         record: str | None = None,
         optional: bool = False,
+        patient_level: bool = False,
         version: Version | None = None,
         credentials: dict[str, object] | None = None,
         metadata: dict[str, object] | None = None,
     ) -> None:
         self.runs = Runs(**runs, credentials=credentials)
         self.file, self.optional, self.metadata = file, optional, metadata
+        self.patient_level = patient_level or file.startswith("steps/")
         self._entry, self._record = dataset, f".records/{record or file}.json"
         self._lineage: Lineage | None = None
         self._kept: tuple[str, object] | None = None

@@ -8,7 +8,7 @@ from netprog.core.outcome import has_times
 from netprog.core.study import Preparation, Study
 from netprog.models.model import Model
 from netprog.models.prediction import endpoint_mismatch
-from netprog.models.training_patients import telling_fingerprints
+from netprog.models.training_patients import Sketches, prints_of
 from netprog.validation.added_value import LEAST_EVENTS_TO_FIT
 from netprog.validation.scores import COMBINED, Scores
 
@@ -32,6 +32,12 @@ def adapt(model: Model, study: Study, scores: Scores) -> tuple[Model, str] | Non
     }
     predictor = model.predictor.recalibrated(y, scores.parts[whole].risk[known])
     # These patients' outcomes are now in the model, so they can no longer validate it.
-    trained_on = np.union1d(model.trained_on, np.setdiff1d(telling_fingerprints(study.X[known]), 0))
-    adapted = replace(adapted, predictor=predictor, submodels=submodels, trained_on=trained_on)
+    trained_on = np.union1d(model.trained_on, prints_of(study.X[known]))
+    adapted = replace(
+        adapted,
+        predictor=predictor,
+        submodels=submodels,
+        trained_on=trained_on,
+        sketches=[*model.sketches, Sketches.of(study.X[known])],
+    )
     return adapted, "The adapted model is recalibrated to this cohort; the figures here are from before that."

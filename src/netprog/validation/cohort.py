@@ -36,6 +36,7 @@ class Verdict:
     patients: int = 0
     events: int = 0
     lacking: list[str] = field(default_factory=list)
+    harmonised: bool = False
     external: bool = True
 
 
@@ -61,6 +62,7 @@ def judge(
     verdict = Verdict(
         notes=outcome_notes(study) + scores.notes, patients=len(y), events=int(y["event"].sum()), lacking=scores.lacking
     )
+    verdict.harmonised = any(own.platform is not None for part, own in scores.admitted.items() if part != CLINICAL)
     if study.simulated or (entrant.trained and entrant.trained.simulated):
         verdict.notes.append(SIMULATED)
     if scores.in_training.any():

@@ -75,7 +75,7 @@ def score_model(model: Model, study: Study) -> Scores:
     named = replace(study, X=renamed(study.X, model.gene_names))
     scores = Scores(recognise_training_patients(model, named.X), lenders=model.lenders(named))
     # Who taught the model is now known, and need not be looked for again for each part.
-    model = replace(model, borrowed=None, sketches=[])
+    model = replace(model, borrowed=None, sketches=[], id_stems=model.id_stems * (not scores.in_training.any()))
     fits = {name: alone for name in (GENES, CLINICAL) if (alone := model.alone(name))}
     if model not in fits.values():
         fits[COMBINED] = model

@@ -10,7 +10,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from netprog.core.cohorts import separate
-from netprog.core.errors import Failure, NetprogError
+from netprog.core.errors import Failure, NetprogError, without_examples
 from netprog.core.features import layers_of
 from netprog.core.ids import claim_name, slug
 from netprog.core.outcome import has_times
@@ -32,7 +32,17 @@ from netprog.validation.subgroups import SUBGROUP_COLUMNS
 
 _MOST_SHARED = 0.05  # of a cohort's patients with an earlier one, for both to count as independent
 _COLUMNS = {
-    "cohorts": ["endpoint", "horizon_years", "patients", "events", "lacks", "external", "pooled", "notes"],
+    "cohorts": [
+        "endpoint",
+        "horizon_years",
+        "patients",
+        "events",
+        "lacks",
+        "harmonised",
+        "external",
+        "pooled",
+        "notes",
+    ],
     "subgroups": SUBGROUP_COLUMNS,
     "risk_groups": ["part", "risk_group", "days", "survival", "at_risk"],
     "calibration": ["part", "patients", "predicted", "observed"],
@@ -110,7 +120,7 @@ def run_validation(
         except NetprogError as error:
             logger.warning("%s cannot be read: %s", name, error)
             for entrant in entrants:
-                run.record(name, entrant, None, _refusal(str(error)))
+                run.record(name, entrant, None, _refusal(without_examples(str(error))))
         else:
             with threadpool_limits(1):  # the matrices are too small to share out
                 run.add_cohort(name, study)
@@ -172,7 +182,12 @@ class _Run:
     ) -> None:
         self.figures += [(name, entrant.name, part, *figure) for part, figure in verdict.figures]
         about = [endpoint, entrant.horizon_years, verdict.patients, verdict.events, ", ".join(verdict.lacking)]
-        about += [verdict.external, independent and verdict.external and verdict.patients > 0, " ".join(verdict.notes)]
+        about += [
+            verdict.harmonised,
+            verdict.external,
+            independent and verdict.external and verdict.patients > 0,
+            " ".join(verdict.notes),
+        ]
         for kind, table in [*verdict.tables, ("cohorts", pd.DataFrame([about], columns=_COLUMNS["cohorts"]))]:
             if len(table):
                 self.tables[kind].append(table.assign(cohort=name, model=entrant.name))

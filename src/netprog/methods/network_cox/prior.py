@@ -12,8 +12,8 @@ from netprog.core.network import Network
 from netprog.core.study import Study
 from netprog.models.prior import Prior
 from netprog.models.terms import Term
+from netprog.models.training_patients import Sketches, prints_of
 from netprog.stats.cox import fit_kernel_cox, require_events
-from netprog.stats.fingerprints import fingerprints
 
 _VARIANCE = 0.3
 _NEIGHBOUR_WEIGHT = 0.5
@@ -35,7 +35,7 @@ def learn_prior(studies: Iterable[Study], network: Network | None = None) -> Pri
     >>> prior = netprog.learn_prior([other_study])
     >>> cox = netprog.NetworkCox(prior=prior).fit(study.X, study.y)
     """
-    weights, names, prints = [], [], []
+    weights, names, prints, sketches = [], [], [], []
     for study in (cohort for given in studies for cohort in separate(given)):
         rows = measured(layer_of(study.X, "mrna")) if "mrna" in layers_of(study.X) else np.zeros(len(study.X), bool)
         genes = Term.of_genes(study.X[["mrna"]][rows], "mrna") if rows.any() else None
@@ -46,12 +46,13 @@ def learn_prior(studies: Iterable[Study], network: Network | None = None) -> Pri
         learnt = genes.weights_of(fit_kernel_cox(kernel, y, np.zeros(len(y)))[0])
         weights.append(pd.Series(learnt / np.sqrt(np.mean(learnt**2)), genes.inputs.columns.get_level_values(1)))
         names.append(study.name)
-        prints.append(fingerprints(study.X))
+        prints.append(prints_of(study.X[["mrna"]]))
+        sketches.append(Sketches.of(study.X))
         network = network or study.network
     if not weights:
         raise NetprogError("A prior needs at least one study.")
     total = pd.concat(weights, axis=1, sort=True).sum(axis=1) / np.sqrt(len(weights))
-    return Prior(_smoothed(total, network) if network else total, names, np.setdiff1d(np.concatenate(prints), 0))
+    return Prior(_smoothed(total, network) if network else total, names, np.unique(np.concatenate(prints)), sketches)
 
 
 def _smoothed(weights: pd.Series, network: Network) -> pd.Series:

@@ -13,9 +13,10 @@ from netprog.core.outcome import DEFAULT_HORIZON, HORIZONS
 from netprog.core.storable import storable
 from netprog.models.borrowing.columns import Columns, cancer_code
 from netprog.models.borrowing.guides import EFFECTS
+from netprog.models.heads import ranking_head
 from netprog.models.model import Model
 from netprog.models.predictor import Inputs, Predictor
-from netprog.models.ranking import ATLAS_PREFIX, ranking_head
+from netprog.models.ranking import ATLAS_PREFIX
 from netprog.reading.sources.xena import tcga_code
 
 SHIPPED_ATLAS = "shipped"

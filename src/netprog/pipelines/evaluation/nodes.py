@@ -85,3 +85,7 @@ def follow_risk_groups(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
 
 def adjust_for_covariates(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
     return diagnostics.added_value(predictions, study)
+
+
+def score_panel_sizes(plan: Plan, fits: Mapping[str, Fit], splits: pd.DataFrame) -> pd.DataFrame:
+    return experiments.panel_sizes(plan, fits, splits)

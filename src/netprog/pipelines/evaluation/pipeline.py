@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kedro.pipeline import Node, Pipeline
 
 from netprog.evaluation.comparison import Comparison
-from netprog.methods.registry import METHOD_SECTIONS
+from netprog.methods.registry import METHOD_SECTIONS, PANEL
 from netprog.pipelines.evaluation import nodes
 from netprog.pipelines.steps import lists_signatures
 
@@ -20,8 +20,10 @@ def create_pipeline(methods: Sequence[str]) -> Pipeline:
     running = ["fit_cache", "params:compute.workers", "params:compute.scheduler"]
     folds, experiments = ["fold_plan", "fold_fits"], ["experiment_plan", "experiment_fits"]
     held_out = ["predictions", "study"]
+    sizes = Node(nodes.score_panel_sizes, [*folds, "splits"], "panel_sizes", name="score_panel_sizes")
     return Pipeline(
         [
+            *[sizes] * (PANEL in methods),
             Node(nodes.split_patients, splitting, "splits", name="split"),
             Node(nodes.prepare_methods, preparing, "trial", name="prepare_methods"),
             Node(nodes.plan_folds, ["trial", "splits", settings], "fold_plan", name="plan_folds"),

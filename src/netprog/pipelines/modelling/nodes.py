@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from netprog.core.errors import NetprogError
+from netprog.core.errors import Failure, NetprogError
 from netprog.core.gene_names import GeneNames
 from netprog.core.ids import slug
 from netprog.core.network import Network
@@ -89,3 +89,8 @@ def train_on_signature(
 def _with_pathways(model: Model, gene_sets: pd.DataFrame) -> Model:
     weights = linear_weights(model.predictor, model.covariation)
     return replace(model, pathways=weightiest_pathways(model.predictor.inputs.columns, weights, gene_sets))
+
+
+def list_panel(signature: pd.DataFrame | Failure) -> pd.DataFrame | Failure:
+    """What a lab needs: the risk is the sum of coefficient x (log2 value - mean)."""
+    return signature if isinstance(signature, Failure) else signature[["gene", "coefficient", "mean", "direction"]]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from kedro.pipeline import Node, Pipeline
 
 from netprog.core.parameters import own_fields
-from netprog.methods.registry import METHODS, estimator_of
+from netprog.methods.registry import METHODS, PANEL, estimator_of
 from netprog.pipelines.modelling import nodes
 from netprog.pipelines.steps import lists_signatures, method_inputs
 
@@ -19,9 +19,9 @@ def create_pipeline(methods: Sequence[str], at_hand: Collection[str]) -> Pipelin
     choosing = ["atlas_file", "study", "judge_files"]
     atlas = Node(nodes.choose_atlas, choosing, "borrowing", name="choose_atlas", tags="evaluation")
     published = Node(nodes.name_published, ["signature_files", "gene_names"], "published", name="read_signatures")
-    return Pipeline(
-        [prior, atlas, *[published] * lists_signatures(methods), *(_fit(method, at_hand) for method in methods)]
-    )
+    panel = Node(nodes.list_panel, f"signature_{PANEL}", "panel", name="list_panel")
+    where_listed = [published] * lists_signatures(methods) + [panel] * (PANEL in methods)
+    return Pipeline([prior, atlas, *where_listed, *(_fit(method, at_hand) for method in methods)])
 
 
 def _fit(method: str, at_hand: Collection[str]) -> Node:

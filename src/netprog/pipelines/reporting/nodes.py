@@ -1,5 +1,7 @@
 """The functions of the reporting stage."""
 
+from collections.abc import Mapping
+
 import networkx as nx
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,7 +13,10 @@ from netprog.models.model import Model
 from netprog.report import performance
 from netprog.report.headline import headline_of
 from netprog.report.networks import subnetwork
-from netprog.report.page import Part, render_page
+from netprog.report.page import Part, render_page, vector_figures
+from netprog.report.paper.methods_text import methods_text
+from netprog.report.paper.patients import characteristics, patient_flow
+from netprog.report.paper.sheet import has_sheet, model_sheet
 from netprog.report.sections import SECTIONS
 
 
@@ -21,9 +26,36 @@ def list_failures(**models: Model | Failure) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["method", "reason"], dtype="str")
 
 
-def compare_with_atlas(signatures: pd.DataFrame, **models: Model | Failure) -> tuple[pd.DataFrame, pd.DataFrame]:
+def gather_models(**models: Model | Failure) -> dict[str, Model]:
+    return {method: model for method, model in models.items() if isinstance(model, Model)}
+
+
+def write_model_sheets(models: Mapping[str, Model]) -> dict[str, pd.DataFrame]:
+    return {method: model_sheet(model) for method, model in models.items() if has_sheet(model)}
+
+
+def describe_patients(study: Study, labels: pd.DataFrame, splits: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    return characteristics(study), patient_flow(study, labels, splits)
+
+
+def write_methods(
+    study: Study,
+    splits: pd.DataFrame,
+    metrics: pd.DataFrame,
+    borrowed: pd.DataFrame,
+    run_record: Mapping[str, object],
+    **tests: pd.DataFrame,
+) -> str:
+    return methods_text(study, splits, metrics, borrowed, tests, run_record)
+
+
+def draw_for_print(*parts: Part) -> dict[str, str]:
+    return vector_figures(parts)
+
+
+def compare_with_atlas(signatures: pd.DataFrame, models: Mapping[str, Model]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A run's models all borrow the same cohorts."""
-    borrower = next((model for model in models.values() if isinstance(model, Model) and model.borrowed), None)
+    borrower = next((model for model in models.values() if model.borrowed), None)
     return borrowed_cohorts(borrower), agreement(borrower, signatures)
 
 
@@ -36,8 +68,11 @@ def write_headline(
     permutation_tests: pd.DataFrame,
     failures: pd.DataFrame,
     borrowed: pd.DataFrame,
+    validation_summary: str = "",
 ) -> str:
-    return headline_of(study, splits, metrics, differences, signatures, permutation_tests, failures, borrowed)
+    return headline_of(
+        study, splits, metrics, differences, signatures, permutation_tests, failures, borrowed, validation_summary
+    )
 
 
 def draw_comparison(metrics: pd.DataFrame) -> go.Figure:

@@ -21,7 +21,7 @@ from netprog.reading.judged import read_for_any
 from netprog.reading.load import study_from
 from netprog.reading.options import Endpoint, IntakeOptions
 from netprog.reading.raw import StudyTables
-from netprog.report.page import render_page
+from netprog.report.page import render_page, vector_figures
 from netprog.report.sections import validation as section
 from netprog.report.validation_headline import validation_headline
 from netprog.storage.validation_sources import CohortFiles
@@ -103,5 +103,7 @@ def summarise_validation(metrics: pd.DataFrame, cohorts: pd.DataFrame) -> str:
     return validation_headline(metrics, cohorts)
 
 
-def write_validation_page(summary: str, *tables: pd.DataFrame) -> str:
-    return render_page("Validation", "models and signatures on other cohorts", summary, [section.write(*tables)])
+def write_validation_page(summary: str, *tables: pd.DataFrame) -> tuple[str, dict[str, str]]:
+    """The page, and its figures for print."""
+    parts = [section.write(*tables)]
+    return render_page("Validation", "models and signatures on other cohorts", summary, parts), vector_figures(parts)

@@ -40,5 +40,12 @@ def create_pipeline(methods: Sequence[str] | None) -> Pipeline:
 def create_page() -> Pipeline:
     """For a validation on its own. In a whole run it is a section of the report."""
     return Pipeline(
-        [Node(nodes.write_validation_page, ["validation_summary", *_TABLES], "validation_report", name="write_page")]
+        [
+            Node(
+                nodes.write_validation_page,
+                ["validation_summary", *_TABLES],
+                ["validation_report", "validation_figures"],
+                name="write_page",
+            )
+        ]
     )

@@ -10,13 +10,17 @@ from importlib import import_module
 from netprog.report.page import Part
 
 _ORDER = [
-    "intake",
+    "opening",
     "comparison",
     "cohorts",
     "risk_groups",
-    "atlas",
     "validation",
+    "atlas",
+    "panel",
     "signatures",
+    "lookup",
+    "sheets",
+    "intake",
     "stability",
     "training_size",
     "layers",

@@ -13,15 +13,17 @@ _TEMPLATE = """
 {{ figure("comparison", "Means over held-out folds. Every step, from scaling to gene selection, was refitted in each "
                         "fold.") }}
 {{ table(comparison) }}
-{% for row in failed.itertuples() %}<p class="failed">{{ row.method | label }} {{ row.status }}</p>{% endfor %}
+{% for row in failed.itertuples() %}<p class="failed">{{ row.method | label }} {{ row.status | without_examples
+}}</p>{% endfor %}
 <p class="note">Higher is better, except for the Brier score. The AUC uses good and poor patients only; the weighted AUC
-makes up for those censored early. The Cox models and the survival forest also use the covariates; the others use omics
-alone.</p>
+makes up for those censored early. The Cox models and the survival forest also use the covariates; the panel and the
+others use
+omics alone.</p>
 {% if differences | length %}<h3>{{ lead | label }} against each other method</h3>
 {{ table(differences) }}
 <p class="note">Paired by fold. The p-values are not adjusted for the number of comparisons.</p>{% endif %}
-{{ figure("roc", "ROC curves at the horizon, averaged over folds.") }}
-{{ figure("calibration", "Calibration of out-of-fold probabilities, in fifths of the predictions.") }}
+<div class="pairs">{{ figure("roc", "ROC curves at the horizon, averaged over folds.") }}
+{{ figure("calibration", "Calibration of out-of-fold probabilities, in fifths of the predictions.") }}</div>
 """
 
 

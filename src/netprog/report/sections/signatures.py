@@ -1,41 +1,35 @@
 """Each method's genes: their table, curves, heat map, network and pathways."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from netprog.biology.agreement import AGREEMENT
 from netprog.core.features import columns_of, is_gene
-from netprog.core.outcome import DAYS_PER_YEAR, has_times
 from netprog.core.study import Study
 from netprog.methods.registry import estimator_of
 from netprog.models.cohort_scales import on_one_scale
 from netprog.report.headline import leading_method
 from netprog.report.networks import heat_map, network_figure, subnetwork
 from netprog.report.page import Part, render_part
-from netprog.report.style import BLUE, VERMILION, figure
 
 _TEMPLATE = """
 <p>These were chosen from all patients. "Up" means higher in patients who did worse.</p>
 {% for row in failures.itertuples() %}
-<p class="failed">{{ row.method | label }} gave no model on the whole cohort: {{ row.reason }}</p>{% endfor %}
+<p class="failed">{{ row.method | label }} gave no model on the whole cohort: {{ row.reason | without_examples }}</p>{%
+endfor %}
 {% if signatures %}{{ chooser("signature", signatures, lead) }}{% endif %}
 {% for method, parts in signatures.items() %}<div data-group="signature" data-method="{{ method }}">
 {% if method not in validated %}<p class="failed">This method has no cross-validated result in this run.</p>{% endif %}
-{% if "coefficient" in parts.genes %}
-<p class="note">A feature's part in the risk is coefficient &times; (value &minus; mean)
-/ sd, with each z-score held within ±4 and 0 for a missing value. {{ about[method] }}</p>{% endif %}
+{% if about[method] %}<p class="note">{{ about[method] }}</p>{% endif %}
 {{ table(parts.genes, "genes") }}
 {% if "others_agree" in parts.genes or "same_cancer_agrees" in parts.genes %}
 <p class="note">"Agree" counts the atlas's cohorts in which the gene has this direction; half would by chance. Those
 cohorts helped to choose NetworkCox's genes, so there it is no independent confirmation.</p>{% endif %}
 {% if "network-" ~ method in figures %}
-{% if timed %}{{ figure("gene", "Click a gene above for its curves, split at its mean. Curves and p-values are "
-                                "descriptive: these same patients chose the gene.") }}{% endif %}
+<p class="note">Click a gene to look it up. Its p-value is descriptive: these same patients chose the gene.</p>
 {{ figure("heat-" ~ method, "The best genes in the patients that chose them, so the contrast is overstated.") }}
 <h3>On the network</h3>
-{{ figure("network-" ~ method, "Genes with no neighbour in the signature are in the rows at the bottom. Drag to zoom, "
-          "and point at a gene for its neighbours. For Cytoscape: network_" ~ method ~ ".graphml.") }}
+{{ figure("network-" ~ method, "Each arc is one link. Drag to zoom, "
+          "and point at a gene for all its neighbours here. For Cytoscape: network_" ~ method ~ ".graphml.", true) }}
 {% if parts.pathways | length %}<h3>Pathways</h3>{{ table(parts.pathways) }}{% endif %}
 {% if parts.drivers | length %}<h3>Driver genes</h3>{{ table(parts.drivers) }}{% endif %}
 <p class="note">Hubs are in many pathways and driver lists. Trust "fdr by degree", whose null draws genes that are as
@@ -56,13 +50,11 @@ def write(
     metrics: pd.DataFrame,
     gene_frequency: pd.DataFrame,
     gene_survival: pd.DataFrame,
-    gene_curves: pd.DataFrame,
     enrichment: pd.DataFrame,
     driver_tests: pd.DataFrame,
     atlas_agreement: pd.DataFrame,
 ) -> Part:
-    figures = {"gene": figure("Years", "Event-free share", 340, yaxis_range=[0, 1.02], colorway=[VERMILION, BLUE])}
-    study, tables = on_one_scale(study), {}
+    study, figures, tables = on_one_scale(study), {}, {}
     for method in signatures["method"].unique():
         signature = _own(signatures, method)
         tables[method] = {
@@ -74,8 +66,9 @@ def write(
         }
         if len(graph := subnetwork(study, signature)):
             figures[f"network-{method}"] = network_figure(graph)
-            figures[f"heat-{method}"] = heat_map(study, signature, labels["label"].to_numpy())
-    part = render_part(
+        if len(graph) and (heat := heat_map(study, signature, labels["label"].to_numpy())):
+            figures[f"heat-{method}"] = heat
+    return render_part(
         _TEMPLATE,
         "Signatures",
         figures,
@@ -83,10 +76,8 @@ def write(
         failures=failures,
         lead=leading_method(metrics),
         validated=set(metrics["method"][metrics["status"] == "ok"]),
-        timed=has_times(study.y),
         about={method: estimator_of(method).about_signature for method in tables},
     )
-    return replace(part, data={"curves": _curves(gene_curves)})
 
 
 def _own(table: pd.DataFrame, method: str) -> pd.DataFrame:
@@ -108,17 +99,3 @@ def _gene_table(
         if len(counts := (votes[agree] + " of " + votes[cohorts])[votes[cohorts] != "0"]):
             genes[name] = genes["gene"].map(counts).where(genes["layer"] == "mrna")
     return genes.drop(columns="score" if "coefficient" in genes else [])
-
-
-def _curves(curves: pd.DataFrame) -> dict[str, list[dict[str, object]]]:
-    """Plotly traces for each gene, keyed by layer and gene."""
-    traces: dict[str, list[dict[str, object]]] = {}
-    for (layer, gene, group), own in curves.groupby(["layer", "gene", "group"]):
-        traces.setdefault(f"{layer}:{gene}", []).append(
-            {
-                "x": (own["days"].to_numpy() / DAYS_PER_YEAR).round(2).tolist(),
-                "y": own["survival"].to_numpy().round(3).tolist(),
-                "name": f"{group} ({own['at_risk'].iloc[0]} patients)",
-            }
-        )
-    return traces

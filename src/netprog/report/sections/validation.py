@@ -3,6 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from netprog.core.ids import claim_name, slug
 from netprog.methods.registry import label
 from netprog.models.prediction import NOT_EXTERNAL
 from netprog.models.signature import SHIPPED
@@ -57,37 +58,39 @@ def write(
 ) -> Part:
     figures: dict[str, go.Figure] = {}
 
-    def added(drawn: go.Figure) -> str:
-        figures[name := f"validation-{len(figures) + 1}"] = drawn
+    def added(drawn: go.Figure, *about: object) -> str:
+        """The name is also its file's."""
+        name = claim_name("-".join(["validation", *(slug(str(word))[:60] for word in about)]), set(figures))
+        figures[name] = drawn
         return name
 
     def cohort_page(about: pd.Series) -> dict[str, object]:
         def own(table: pd.DataFrame) -> pd.DataFrame:
             return table[(table["cohort"] == about["cohort"]) & (table["model"] == about["model"])]
 
-        captions = {}
+        captions, whose = {}, (about["model"], about["cohort"])
         if len(curves := own(validation_curves)):
             part = curves["part"].iloc[0]
-            captions[added(survival_curves(curves[curves["part"] == part]))] = f"Risk groups of the {part} part."
-            captions[added(draw.auc_over_time(own(validation)))] = "AUC over time, with 95% intervals."
+            captions[added(survival_curves(curves[curves["part"] == part]), *whose, "risk")] = (
+                f"Risk groups of the {part} part."
+            )
+            captions[added(draw.auc_over_time(own(validation)), *whose, "auc")] = "AUC over time, with 95% intervals."
         if len(own(validation_calibration)):
-            captions[added(draw.calibration_plot(own(validation_calibration)))] = (
+            captions[added(draw.calibration_plot(own(validation_calibration)), *whose, "calibration")] = (
                 "Calibration, in thirds of the predictions."
             )
-            captions[added(draw.decision_plot(own(decision_curves)))] = "Decision curves at the horizon."
+            captions[added(draw.decision_plot(own(decision_curves)), *whose, "decision")] = (
+                "Decision curves at the horizon."
+            )
         within = own(subgroups).drop(columns=["cohort", "model"])
         return {"about": about, "table": _by_part(own(validation)), "captions": captions, "subgroups": within}
 
     c_index, models = validation[validation["metric"] == "c_index"], {}
+    external, floor = c_index[c_index["status"] != NOT_EXTERNAL], c_index[c_index["model"] == RANDOM]
     for model, cohorts in validation_cohorts.groupby("model", sort=False):
         pooled = validation[(validation["model"] == model) & (validation["cohort"] == POOLED)].dropna(subset="value")
         models[model] = {
-            "forest": added(
-                draw.forest(
-                    c_index[(c_index["model"] == model) & (c_index["status"] != NOT_EXTERNAL)],
-                    c_index[c_index["model"] == RANDOM],
-                )
-            ),
+            "forest": added(draw.forest(external[external["model"] == model], floor), model),
             "pooled": _by_part(pooled),
             "pool": f"From {', '.join(map(str, cohorts['cohort'][cohorts['pooled']]))}, as far as each has the figure.",
             "cohorts": {str(about["cohort"]): cohort_page(about) for _, about in cohorts.iterrows()},

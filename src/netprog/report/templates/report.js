@@ -2,26 +2,11 @@ const data = JSON.parse(document.getElementById("data").textContent);
 // The buttons are listed one by one so that none of plotly's can offer to upload a figure.
 const config = {responsive: true, displaylogo: false, modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]]};
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const plain = text => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-
-function showGene(row) {
-  const panel = row.closest("[data-group]"), traces = data.curves[row.dataset.gene];
-  if (!traces) return;
-  all("tr", panel).forEach(other => other.classList.toggle("chosen", other === row));
-  const title = {text: plain(`${row.cells[0].textContent} (${row.cells[1].textContent})`)};
-  const lines = traces.map(trace => ({...trace, mode: "lines", line: {shape: "hv"}}));
-  Plotly.newPlot(panel.querySelector("[data-figure=gene]"), lines, {...structuredClone(data.figures.gene.layout), title}, config);
-}
 
 // Hidden figures have no width, so each is drawn when it is first shown.
 function drawVisible() {
   for (const place of all("[data-figure]").filter(place => place.offsetParent && !place.data)) {
-    if (place.dataset.figure === "gene") {
-      const first = all("[data-gene]", place.closest("[data-group]")).find(row => data.curves[row.dataset.gene]);
-      if (first) showGene(first);
-    } else {
-      Plotly.newPlot(place, {...data.figures[place.dataset.figure], config});
-    }
+    Plotly.newPlot(place, {...structuredClone(data.figures[place.dataset.figure]), config});
   }
 }
 
@@ -40,7 +25,6 @@ function activate(element, action) {
 }
 
 all("th").forEach(heading => activate(heading, sortBy));
-all("[data-gene]").forEach(row => activate(row, showGene));
 for (const button of all("button.save")) {
   const place = button.closest("figure").querySelector("[data-figure]");
   button.onclick = () => Plotly.downloadImage(
@@ -53,3 +37,4 @@ for (const chooser of all("[data-chooses]")) {
   show();
 }
 drawVisible();
+addEventListener("beforeprint", () => all("details").forEach(details => details.open = true));
