@@ -5,7 +5,7 @@ from sksurv.linear_model import CoxPHSurvivalAnalysis
 
 import netprog
 from netprog import NetprogError, NetworkCox, learn_prior
-from netprog.core.outcome import make_outcome
+from netprog.core.outcome import make_outcome, round_times
 from netprog.methods.network_cox import kernel
 from netprog.models.heads import cox_head
 from netprog.stats.cox import fit_kernel_cox
@@ -18,8 +18,11 @@ def test_kernel_cox_and_its_survival_curves_equal_scikit_survivals():
     expected = CoxPHSurvivalAnalysis(alpha=2).fit(values, y)
     weights = values.T @ fit_kernel_cox(values @ values.T / 2, y, np.zeros(80))[0] / 2
     np.testing.assert_allclose(weights, expected.coef_, atol=1e-3)
-    survival = cox_head(weights, y, values @ weights).survival(values @ weights, 15)
-    np.testing.assert_allclose(survival, [curve(15) for curve in expected.predict_survival_function(values)], atol=1e-3)
+    days = round_times(y["time"].max())[2]
+    survival = cox_head(weights, y, values @ weights).survival(values @ weights, days)
+    np.testing.assert_allclose(
+        survival, [curve(days) for curve in expected.predict_survival_function(values)], atol=1e-3
+    )
 
 
 def test_ridge_cox_equals_ridge_on_the_features(study):

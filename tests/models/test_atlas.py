@@ -70,9 +70,9 @@ def test_shuffled_outcomes_held_out_of_a_pool(tainted, shuffled, holds):
         assert holds(cross_val_score(method, pool.X, pool.y, **options)[-1])
 
 
-def test_shuffled_outcomes_under_validate(tainted, shuffled, holds, folders, tmp_path):
-    netprog.save(tainted, tmp_path / "atlas.npz")
-    study, judge = (write_study(tmp_path, own) for own in (*noise(5), disguised(shuffled)))
+def test_shuffled_outcomes_under_validate(tainted, teachers, shuffled, holds, folders, tmp_path):
+    netprog.save(build_atlas([AtlasEntry("luad", teachers[0])], tainted), tmp_path / "atlas.npz")
+    study, judge = (write_study(tmp_path, own) for own in (factor_cohort(5), disguised(shuffled)))
     given = {"study": study, "validate": judge, "atlas": tmp_path / "atlas.npz", "cancer": "luad"}
     settings = f"{QUICK},evaluation.methods=network_cox"
     folder = run_here(pipeline="validation", reference=folders[1], storage=tmp_path, settings=settings, **given)

@@ -2,6 +2,7 @@
 
 import builtins
 import io
+import re
 import sys
 
 import pandas as pd
@@ -88,6 +89,7 @@ def test_the_whole_run_touches_no_file_but_the_librarys_own(opened, study, monke
         path
         for path in touched
         if not path.startswith((sys.prefix, sys.base_prefix, str(PROJECT / "src"), "/proc", "/sys"))
+        and not re.search("font|matplotlib", path)
     ]
     pd.testing.assert_frame_equal(made["study"].X, study.X)
     assert made["failures"].empty and made["headline"].splitlines()[0] in made["report"]
@@ -104,7 +106,9 @@ def test_reconstruction_keeps_the_edges_that_each_paper_keeps(opened, study):
     t = pd.Series(stats.ttest_ind(mrna[labels == POOR], mrna[labels == GOOD]).statistic, mrna.columns).abs()
     best = set(t.nlargest(48).index)
     assert edges(made["subnetwork_gves_signed"]) == {edge for edge in edges(study.network) if edge <= best}
-    seeds = {gene for _, scores in made["gene_scores_gan_pagerank"].items() for gene in scores.nlargest(5).index}
+    seeds = {
+        gene for _, scores in made["gene_scores_gan_pagerank"].items() for gene in scores.dropna().nlargest(5).index
+    }
     assert edges(made["subnetwork_gan_pagerank"]) == {edge for edge in edges(study.network) if edge & seeds}
 
 

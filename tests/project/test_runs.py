@@ -51,7 +51,7 @@ def test_the_pipeline_equals_the_estimator(first, study, name):
 def test_the_run_says_what_made_it(first):
     record = json.loads((first / "run.json").read_text())
     assert record["status"] == "finished" and len(record["inputs"]["study"]["mrna.tsv"]) == 64
-    assert all((first / file).is_file() for file in record["made"].values())
+    assert all((first / file).exists() for file in record["made"].values())
     assert read(first, "enrichment").query("method == 'network_cox'")["set"].iloc[0].startswith("SIMULATED planted")
 
 
@@ -76,10 +76,12 @@ def test_each_stage_runs_alone_without_the_study_files_and_gives_the_same(first,
 
 def content(folder, file):
     """What a file holds. The report's last section is left out, since it describes the run itself."""
+    if (folder / file).is_dir():
+        return {path.name: path.read_text() for path in (folder / file).iterdir() if path.suffix != ".json"}
     if file.endswith(".npz"):
         with (folder / file).open("rb") as archive:
             return digest(read_archive(archive, file))
-    return re.sub(r'<h2 id="how_this_was_made">.*?</main>', "", (folder / file).read_text(), flags=re.S)
+    return re.sub(r'<h2 id="methods">.*?</main>', "", (folder / file).read_text(), flags=re.S)
 
 
 def test_a_stage_refuses_intermediates_from_other_inputs_or_parameters(copied, given, other_folder):

@@ -34,6 +34,13 @@ def _borrowing(borrowed: pd.DataFrame, without: float) -> str:
     return f"It borrows from {used} other cohorts, {which}; without them it has {without:.2f}."
 
 
+def _validated(method: str, summary: str) -> list[str]:
+    """A validation's summary has a line for each model, which starts with its label."""
+    start = re.compile(rf"{re.escape(label(method))}(?=, pooled over |, on |( has no ))")
+    found = ((line, start.match(line)) for line in summary.splitlines())
+    return [f"In the validation{' it' * bool(match[1])}{line[match.end() :]}" for line, match in found if match]
+
+
 def headline_of(
     study: Study,
     splits: pd.DataFrame,
@@ -81,9 +88,7 @@ def headline_of(
             lines.append(
                 "It was not compared with clinical covariates, which needs `clinical_cox` and some covariates."
             )
-        # A validation's summary has a line for each model, which starts with its label.
-        own_line = rf"{re.escape(label(lead))}(, pooled over |, on | has no )"
-        lines += [f"On other cohorts: {line}" for line in validation_summary.splitlines() if re.match(own_line, line)]
+        lines += _validated(lead, validation_summary)
         if PANEL in scores.index and lead != PANEL:
             value, low, high = scores.loc[PANEL, ["value", "ci_low", "ci_high"]]
             lines.append(

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from sklearn.metrics import roc_curve
 
+from netprog.core.features import LEAST_IN_GROUP
 from netprog.core.outcome import DAYS_PER_YEAR, UNLABELLED, round_times
 from netprog.methods.registry import label
 from netprog.models.predictor import RISK_GROUPS
@@ -23,9 +24,7 @@ def intervals(table: pd.DataFrame, names: list[str], **trace: object) -> go.Scat
 
 
 def comparison(metrics: pd.DataFrame) -> go.Figure:
-    drawn = figure(
-        "Cross-validated estimate and 95% interval", height=130 + 38 * metrics["method"].nunique(), meta=WIDE
-    )
+    drawn = figure("Estimate and 95% interval", height=130 + 38 * metrics["method"].nunique(), meta=WIDE)
     for metric, colour, symbol in (("auc", ORANGE, "diamond"), ("c_index", BLUE, "circle")):
         if len(table := metrics[(metrics["metric"] == metric) & metrics["value"].notna()]):
             names = [label(method) for method in table["method"]]
@@ -64,7 +63,9 @@ def calibration(table: pd.DataFrame) -> go.Figure:
 
 def survival_curves(curves: pd.DataFrame) -> go.Figure:
     """One method's Kaplan-Meier curves, read off at round times so that they show no patient's own."""
-    days, groups = round_times(curves["days"].max()), {}
+    leaving = -curves.groupby("risk_group")["at_risk"].diff().fillna(0).astype(int)
+    last_few = np.sort(np.repeat(curves["days"], leaving))[-LEAST_IN_GROUP:]  # their tail would be theirs alone
+    days, groups = round_times(last_few[0]), {}
     for group, colour in zip(RISK_GROUPS, (BLUE, GREY, VERMILION)):
         if len(own := curves[curves["risk_group"] == group]):
             rows = own.iloc[np.searchsorted(own["days"], days, side="right") - 1]

@@ -19,7 +19,7 @@ from netprog.models.terms import Term
 
 _SIZES = (4, 8, 15, 25, 50)  # for the report's curve
 _LEAST_MEAN = 3  # on a log2 scale
-_LOW_PATIENTS = 0.02
+_LOW_PATIENTS = 0.005
 _CHECKED = 400  # of the best genes in each direction
 _PENALTY = 2.0  # a patient: the genes are alike, and near-equal weights travel best
 

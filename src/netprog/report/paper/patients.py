@@ -83,7 +83,7 @@ def patient_flow(study: Study, labels: pd.DataFrame, splits: pd.DataFrame) -> pd
 def flow_figure(flow: pd.DataFrame) -> go.Figure:
     """A box for each stage down the left, and those who left on the right."""
     hidden, top = {"visible": False}, 0.0
-    drawn = figure(xaxis=hidden | {"range": [0, 100]}, yaxis=hidden)
+    drawn = figure(xaxis=hidden | {"range": [-3, 100]}, yaxis=hidden)
     box = {"showarrow": False, "bordercolor": "#444", "borderpad": 5, "bgcolor": "white", "font_size": 12}
     for stage, rows in flow.groupby("stage", sort=False):
         text = f"{stage}<br>n = {rows['patients'].iloc[0]}"

@@ -91,7 +91,7 @@ def _invented_patient(inputs: Inputs) -> tuple[np.ndarray, list[str]]:
     shifts = np.random.default_rng(0).normal(0, 0.6, len(names))
     if inputs.relative and inputs.center.min() > 1:
         counts = (_INVENTED_DEPTH * 2 ** (inputs.center + shifts)).round()
-        return np.log2(counts + 1), [f"from {count:.0f} reads" for count in counts]
+        return np.log2(counts + 1), [f"from an amount of {count:.0f}" for count in counts]
     is_covariate = layers == CLINICAL
     values = (inputs.center + inputs.scale * shifts * ~is_covariate).round(2)
     is_whole = ((layers == "mutation") | is_covariate) & ~inputs.columns.isin(DERIVED)

@@ -18,12 +18,15 @@ _TEMPLATE = """
 {{ chooser("sheet", sheets, lead) }}
 {% for method, own in sheets.items() %}<div data-group="sheet" data-method="{{ method }}">
 <ul>{% for row in own.formula.itertuples() %}<li><strong>{{ row.name }}</strong>: {{ row.note }}</li>{% endfor %}</ul>
-{% if own.terms | length <= most %}{{ table(own.terms, "short") }}
+{% if own.terms | length <= most %}{{ table(own.terms) }}
 {% else %}<p>Its {{ own.terms | length }} terms are too many to print; the compact model and the panel are not.</p>
 {% endif %}
 <p>A risk is low up to {{ own.cutoffs[0] }}, intermediate up to {{ own.cutoffs[1] }}, and high above that.
 All constants are in model_sheets/{{ method }}.tsv.</p>
-<details><summary>The baseline survival</summary>{{ table(own.baseline, "short") }}</details>
+<details><summary>The baseline survival S0, by years</summary>
+<p class="note">{% for row in own.baseline.itertuples() %}{{ row.years }}:&nbsp;{{ row.value }}{{ "; " if not loop.last
+}}
+{%- endfor %}</p></details>
 <p><strong>Worked example.</strong> The invented patient of the column "value" has a risk of {{ own.risk.value }}, which
 is in {{ own.risk.note }}.{% for row in own.survival %} At {{ row.years | years }}:
 {{ row.baseline }}<sup>exp({{ own.risk.value }})</sup> = {{ row.value }}.{% endfor %}</p>
@@ -63,7 +66,7 @@ def _shown(sheet: pd.DataFrame) -> dict[str, object]:
     return {
         "formula": rows("formula"),
         "terms": rows("term"),
-        "baseline": rows("baseline").drop(columns="name").rename(columns={"value": "S0"}),
+        "baseline": rows("baseline"),
         "cutoffs": rows("cutoff")["value"].tolist(),
         "risk": {"value": f"{risk['value']:.4f}", "note": risk["note"]},
         "survival": [
