@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export KEDRO_DISABLE_TELEMETRY := 1
 
-.PHONY: run test lint viz parameters
+.PHONY: run test lint viz parameters api
 
 run: .venv/installed
 	$(BIN)/kedro run
@@ -23,6 +23,9 @@ viz: .venv/installed
 parameters: .venv/installed
 	{ echo "Written by \`make parameters\`. Copy what you want to change into conf/local/parameters.yml."; echo; \
 	  $(BIN)/netprog parameters; } | sed -e 's/^/# /' -e 's/ $$//' > conf/base/parameters.yml
+
+api: .venv/installed
+	$(BIN)/python docs/make_api.py > docs/api.md
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -69,3 +69,7 @@ def test_notebooks(name):
     notebook = nbformat.read(PROJECT / f"notebooks/{name}.ipynb", 4)
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": PROJECT / "notebooks"}}).execute()
     assert notebook.cells[-1].outputs
+
+
+def test_the_api_reference_is_current():
+    assert command(PYTHON, "docs/make_api.py").stdout == (PROJECT / "docs/api.md").read_text(), "run `make api`"

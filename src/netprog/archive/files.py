@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
+from tempfile import TemporaryDirectory
 from typing import IO, TypeVar
 
 from fsspec import AbstractFileSystem, url_to_fs
@@ -17,15 +18,21 @@ Stored = TypeVar("Stored")
 
 @contextmanager
 def whole_or_nothing(system: AbstractFileSystem, path: str) -> Iterator[IO[bytes]]:
-    """Object stores show a file only once it is whole; a folder needs the rename."""
-    local = isinstance(system, LocalFileSystem)
-    target = f"{path}.{token_hex(4)}.part" if local else path
-    if local:
-        system.makedirs(Path(path).parent, exist_ok=True)
-    with system.open(target, "wb") as file:
-        yield file
-    if local:
-        Path(target).replace(path)
+    """What is written goes aside first: closing an object store's file would publish it, however far it had got."""
+    if not isinstance(system, LocalFileSystem):
+        with TemporaryDirectory() as folder:
+            with (aside := Path(folder, "whole")).open("wb") as file:
+                yield file
+            system.put_file(str(aside), path)
+        return
+    aside = Path(f"{path}.{token_hex(4)}.part")
+    aside.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with aside.open("wb") as file:
+            yield file
+        aside.replace(path)
+    finally:
+        aside.unlink(missing_ok=True)
 
 
 def load(path: str | Path, kind: type[Stored], credentials: Mapping[str, object] | None = None) -> Stored:

@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import cloudpickle
@@ -50,6 +51,16 @@ def _pieces(value: object) -> Iterator[bytes]:
 
 
 @cache
+def library_versions() -> dict[str, str]:
+    """Of those that results depend on, as far as they are installed."""
+    versions = {}
+    for name in LIBRARIES:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
+
+
+@cache
 def code_version() -> str:
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return digest([path.read_bytes() for path in sources], [version(name) for name in LIBRARIES])[:16]
+    return digest([path.read_bytes() for path in sources], library_versions())[:16]

@@ -1,15 +1,19 @@
 """The one parallel seam: joblib, on threads within a fit and on processes or Dask across fits."""
 
 import logging
+import os
 import signal
+import threading
+import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import BrokenExecutor
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import psutil
 from joblib import Parallel, cpu_count, delayed, parallel_config
-from joblib.externals.loky import process_executor
 from threadpoolctl import ThreadpoolController
 
 from netprog.core.errors import NetprogError
@@ -48,14 +52,22 @@ def on_workers(
     """`work(shared, item)` for each item, as each finishes. `shared` reaches each worker once."""
     with _backend(shared, workers, scheduler):
         parallel = Parallel(return_as="generator_unordered", batch_size=1)
-        yield from parallel(delayed(work)(shared, item) for item in items)
+        # A worker that has grown, as by importing torch, is replaced. That loses nothing.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+        try:
+            yield from parallel(delayed(work)(shared, item) for item in items)
+        except BrokenExecutor:
+            raise NetprogError(
+                "A worker was killed, most likely for want of memory: run again with fewer `compute.workers`, which "
+                "goes on from the finished fits."
+            ) from None
 
 
 @contextmanager
 def _backend(shared: object, workers: int, scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
         # Large arrays travel as one memory-mapped file.
-        with parallel_config("loky", n_jobs=workers, initializer=_start_worker):
+        with parallel_config("loky", n_jobs=workers, initializer=_start_worker, initargs=(os.getpid(),)):
             yield
         return
     with connect(scheduler) as client:
@@ -66,10 +78,18 @@ def _backend(shared: object, workers: int, scheduler: str | None) -> Iterator[No
             yield
 
 
-def _start_worker() -> None:
+def _start_worker(run: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent stops its workers
-    # loky takes a growth of 300 MB for a leak and restarts the worker; importing torch is that much.
-    process_executor._MAX_MEMORY_LEAK_SIZE = 3 << 30
+    threading.Thread(target=_end_with, args=(run,), daemon=True).start()
+
+
+def _end_with(run: int) -> None:
+    """A run that is killed outright cannot stop its workers."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(run)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
+    os._exit(1)
 
 
 def connect(scheduler: str) -> "Client":

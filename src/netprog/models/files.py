@@ -21,7 +21,7 @@ def save(value: Model | Prior | Atlas, path: str | Path) -> None:
     value : Model, Prior or Atlas
         What to store.
     path : str or Path
-        A file or an fsspec URL; by convention its name ends in .npz.
+        A file or an s3:// URL; by convention its name ends in .npz.
 
     Examples
     --------

@@ -6,7 +6,7 @@ and it does not depend on the version of scikit-learn or torch that trained it.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -16,9 +16,6 @@ from netprog.core.errors import NetprogError
 from netprog.core.outcome import event_and_time, has_times, make_outcome, round_times, strata_of
 from netprog.core.storable import storable
 from netprog.stats.cox import PartialLikelihood
-
-if TYPE_CHECKING:
-    from sklearn.tree._tree import Tree
 
 
 @storable
@@ -77,7 +74,7 @@ class Trees:
     value: np.ndarray
 
     @classmethod
-    def from_fitted(cls, trees: Sequence["Tree"], values: Sequence[np.ndarray]) -> Self:
+    def from_fitted(cls, trees: Sequence[Any], values: Sequence[np.ndarray]) -> Self:
         """From scikit-learn's `tree_` objects, and a value for each of their nodes."""
         roots = np.cumsum([0, *(tree.node_count for tree in trees)])[:-1]
         children = [

@@ -5,6 +5,7 @@ from typing import Any
 
 from kedro.pipeline import Pipeline
 
+from netprog.core.errors import NetprogError, examples
 from netprog.pipelines.enrichment import pipeline as enrichment
 from netprog.pipelines.evaluation import pipeline as evaluation
 from netprog.pipelines.gan_pagerank import pipeline as gan_pagerank
@@ -69,6 +70,9 @@ class _Default(Pipeline):
         return self if isinstance(other, Pipeline) and not other.nodes else super().__radd__(other)
 
     def filter(self, tags: Iterable[str] | None = None, *args: Any, **kwargs: Any) -> Pipeline:
+        known = sorted({tag for node in self._everything.nodes for tag in node.tags})
+        if tags and not set(tags) & set(known):
+            raise NetprogError(f"There is no stage {examples(tags)}: choose from {', '.join(known)}.")
         if tags and not self.only_nodes_with_tags(*tags).nodes:
             return self._everything.filter(tags, *args, **kwargs)
         return super().filter(tags, *args, **kwargs)

@@ -4,6 +4,7 @@ import logging
 import sys
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from secrets import token_hex
 from typing import Any
 
@@ -67,12 +68,25 @@ class RunHooks:
 
         made = {name: dataset.file for name, dataset in outputs.items()}
         self._record = new_record(version, run_params, self._parameters, known, read, made)
+        self._record["other_versions"] = self._other_versions(read)
         self._started: dict[str, float] = {}
         catalog["run_record"] = self._record
         self._write_record("started")
         self._runs.write_text(
             marking(dataset.file for dataset in outputs.values() if dataset.patient_level), version, MARKING
         )
+
+    def _other_versions(self, read: Mapping[str, str]) -> dict[str, str]:
+        """For each run whose intermediates other code made: which netprog that was."""
+        others = {}
+        for run in sorted(set(read.values())):
+            software = self._runs.read(run, RUN_RECORD).get("software", {})
+            if software.get("code") != self._record["software"]["code"]:
+                others[run] = (
+                    f"netprog {software['netprog']}, code {software['code']}" if software else "an unknown netprog"
+                )
+                logger.warning("The intermediates of run %s were made by another version: %s.", run, others[run])
+        return others
 
     def _check_compute(self, runner: str) -> None:
         """Fail now, not after the first stages."""
@@ -130,7 +144,8 @@ class RunHooks:
 
     @hook_impl
     def on_pipeline_error(self, error: Exception) -> None:
-        self._write_record(f"failed: {error}")
+        with suppress(OSError):  # the disk may be full, which the error itself tells
+            self._write_record(f"failed: {error}")
 
     @hook_impl
     def after_pipeline_run(self, pipeline: Pipeline, catalog: CatalogProtocol) -> None:

@@ -8,7 +8,7 @@ from importlib.metadata import version as installed
 from typing import Any
 
 from netprog.archive.format import FORMAT
-from netprog.core.digest import LIBRARIES, code_version
+from netprog.core.digest import code_version, library_versions
 from netprog.storage.runs import RUN_RECORD
 from netprog.storage.versioned import Lineage
 
@@ -35,10 +35,11 @@ def new_record(
         "version": version,
         "status": "started",
         "command": {key: command[key] for key in ("env", "pipeline_names", "tags")},
-        "software": software | {name: installed(name) for name in LIBRARIES},
+        "software": software | library_versions(),
         "inputs": {source: checksums for source, checksums in known.items() if isinstance(checksums, dict)},
         "parameters": json.loads(without_passwords),
         "read": dict(read),
+        "other_versions": {},
         "made": dict(made),
         "failed": {},
         "seconds": {},

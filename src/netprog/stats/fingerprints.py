@@ -22,7 +22,8 @@ def fingerprints(X: pd.DataFrame) -> np.ndarray:
     prints = np.zeros((len(X), len(_CONTINUOUS)), np.int64)
     for column, layer in enumerate(_CONTINUOUS):
         for row, values in enumerate(layer_of(X, layer).to_numpy() if layer in layers_of(X) else ()):
-            highest = np.sort(values[~np.isnan(values)])[-_TOP:]
+            seen = values[~np.isnan(values)]
+            highest = np.sort(np.partition(seen, -_TOP)[-_TOP:] if len(seen) > _TOP else seen)
             if len(np.unique(highest)) > _TOP / 2:
                 prints[row, column] = _digest(highest.tobytes())
         prints[pd.Index(prints[:, column]).duplicated(keep=False), column] = 0

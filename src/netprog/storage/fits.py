@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, fields
 from itertools import islice
+from pathlib import PurePosixPath
 from typing import Any
 
 from kedro.io import AbstractDataset
@@ -11,28 +12,32 @@ from kedro.io import AbstractDataset
 from netprog.evaluation.fits import Fit
 from netprog.storage.runs import Runs
 
+_FOLDER = ".fits"
+
 
 class CachedFits(Mapping[str, Fit]):
     """Reads each fit when it is asked for."""
 
     def __init__(self, runs: Runs) -> None:
-        self._files = runs.system.get_mapper(runs.path(".fits"))
+        self._runs = runs
 
     def __getitem__(self, key: str) -> Fit:
         try:
-            stored = json.loads(self._files[f"{key}.json"])
+            stored = self._runs.read(_FOLDER, f"{key}.json")
             return Fit(**{item.name: stored[item.name] for item in fields(Fit)})
-        except (ValueError, TypeError):  # its writer was killed, or is still writing
+        except KeyError:  # it is gone or damaged, and will be fitted again
             raise KeyError(key) from None
 
     def __iter__(self) -> Iterator[str]:
-        return (name.removesuffix(".json") for name in self._files)
+        system, folder = self._runs.system, self._runs.path(_FOLDER)
+        files = map(PurePosixPath, system.ls(folder, detail=False) if system.exists(folder) else [])
+        return (file.stem for file in files if file.suffix == ".json")
 
     def __len__(self) -> int:
-        return len(self._files)
+        return sum(1 for _ in self)
 
     def add(self, key: str, fit: Fit) -> None:
-        self._files[f"{key}.json"] = json.dumps(asdict(fit)).encode()
+        self._runs.write_text(json.dumps(asdict(fit)), _FOLDER, f"{key}.json")
 
 
 class FitsDataset(AbstractDataset[dict[str, Fit], Mapping[str, Fit]]):
@@ -64,4 +69,4 @@ class FitsDataset(AbstractDataset[dict[str, Fit], Mapping[str, Fit]]):
         self._fits, self._seen = data, len(data)
 
     def _describe(self) -> dict[str, object]:
-        return {"filepath": ".fits"}
+        return {"filepath": _FOLDER}

@@ -56,7 +56,11 @@ class Runs:
         return [version for version in self.versions() if self.system.exists(self.path(version, RUN_RECORD))]
 
     def read(self, *parts: str) -> dict[str, Any]:
-        return dict(json.loads(self.system.cat_file(self.path(*parts))))
+        """A record that is missing or damaged is empty."""
+        try:
+            return dict(json.loads(self.system.cat_file(self.path(*parts))))
+        except (FileNotFoundError, ValueError, TypeError):
+            return {}
 
     def write(self, record: Mapping[str, object], *parts: str) -> None:
         self.write_text(json.dumps(record, indent=2), *parts)

@@ -63,7 +63,8 @@ class Source(AbstractDataset[None, Loaded]):
         A teammate may have neither the files nor their names, and nothing is downloaded just to be compared.
         """
         names: Lineage = {f"{self.parameter} name": [source_name(path) for path in self._paths()]}
-        at_hand = self._is_simulated() or (
+        # With a `cohort` and no study, the stored one is meant, and not the simulated one.
+        at_hand = (self._is_simulated() and not self._runs.named) or (
             bool(self.given) and all(Path(p).expanduser().exists() for p in self._paths())
         )
         if needed or at_hand or self.given == []:
@@ -91,7 +92,7 @@ class Source(AbstractDataset[None, Loaded]):
     def _last_read(self) -> tuple[str, dict[str, str]]:
         """The cohort on show in kedro-viz, and the checksum of each file behind its newest run."""
         runs = self._runs.on_show()
-        records = (runs.read(version, RUN_RECORD)["inputs"] for version in runs.recorded())
+        records = (runs.read(version, RUN_RECORD).get("inputs", {}) for version in runs.recorded())
         return runs.cohort, next((inputs[self.parameter] for inputs in records if self.parameter in inputs), {})
 
     def preview(self) -> TablePreview:

@@ -54,11 +54,18 @@ class RunDataset(AbstractVersionedDataset[object, object]):
         return self._complete(self.runs)
 
     def _complete(self, runs: Runs) -> list[str]:
-        return [version for version in runs.versions() if runs.system.exists(runs.path(version, self._record))]
+        return [version for version in runs.versions() if self._is_whole(runs, version)]
+
+    def _is_whole(self, runs: Runs, version: str) -> bool:
+        """A record may have been emptied since, or its file deleted. An empty folder was never made."""
+        record, is_folder = runs.read(version, self._record), "each" in self._entry
+        return "format" in record and (
+            "failure" in record or is_folder or runs.system.exists(runs.path(version, self.file))
+        )
 
     def record(self, version: str) -> dict[str, Any]:
-        if not self.runs.system.exists(self.runs.path(version, self._record)):
-            raise NetprogError(f"Run {version} did not finish storing {self.file}: choose another version.")
+        if not self._is_whole(self.runs, version):
+            raise NetprogError(f"Run {version} did not finish storing {self.file}, or lost it: choose another version.")
         record = self.runs.read(version, self._record)
         if record["format"] > FORMAT:
             raise NetprogError(f"Run {version} was stored by a later netprog: upgrade to open it.")

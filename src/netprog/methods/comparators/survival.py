@@ -1,8 +1,10 @@
 """What analysts use today. Each uses the first omics layer and the covariates in X.
 
-scikit-survival is imported on use: every command reads these classes' parameters, and most fit none of them.
+Coxnet and the forest are scikit-survival's, which is an extra.
 """
 
+from importlib import import_module
+from types import ModuleType
 from typing import ClassVar
 
 import numpy as np
@@ -25,6 +27,13 @@ from netprog.stats.metrics import c_index
 from netprog.stats.regression import fit_cox
 
 _PENALTY = parameter(3.0, "The ridge penalty on standardised features.", gt=0)
+
+
+def _sksurv(module: str) -> ModuleType:
+    try:
+        return import_module(f"sksurv.{module}")
+    except ImportError:
+        raise NetprogError("This method needs scikit-survival: install netprog with its `survival` extra.") from None
 
 
 def _design(X: pd.DataFrame, y: np.ndarray, omics: bool = True) -> tuple[Inputs, np.ndarray, np.ndarray]:
@@ -84,10 +93,8 @@ class Coxnet(Method):
     random_state: int | None = SEED
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
-        from sksurv.linear_model import CoxnetSurvivalAnalysis
-
         inputs, values, genes = _design(X, y)
-        model = CoxnetSurvivalAnalysis(
+        model = _sksurv("linear_model").CoxnetSurvivalAnalysis(
             l1_ratio=0.5, penalty_factor=np.maximum(genes, ~genes.any()).astype(float), tol=1e-4, n_alphas=15,
             alpha_min_ratio=0.25,
         )  # fmt: skip
@@ -116,12 +123,12 @@ class SurvivalForest(Method):
     random_state: int | None = SEED
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
-        from sksurv.ensemble import RandomSurvivalForest
-
         inputs, values, genes = _design(X, y)
         kept = np.lexsort((-inputs.scale, genes))[: self.max_genes + (~genes).sum()]
         inputs, values = inputs.take(kept), values[:, kept]
-        model = RandomSurvivalForest(self.n_trees, min_samples_leaf=5, low_memory=True, random_state=self._seed())
+        model = _sksurv("ensemble").RandomSurvivalForest(
+            self.n_trees, min_samples_leaf=5, low_memory=True, random_state=self._seed()
+        )
         trees = [tree.tree_ for tree in model.fit(values, on_one_clock(y)).estimators_]
         forest = Trees.from_fitted(trees, [tree.value[:, 0, 0] for tree in trees])
         splits = np.concatenate([tree.feature[tree.feature >= 0] for tree in trees])

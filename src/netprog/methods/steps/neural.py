@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 import torch
 from scipy import sparse
+from torch.optim.adam import adam
 
 from netprog.core.errors import NetprogError
 
@@ -23,18 +24,17 @@ class Mask:
 
 
 class Adam:
-    """The kernel behind `torch.optim.Adam(fused=True)`, whose wrapper takes seconds to import a compiler."""
+    """torch's fused Adam, through its functional form: the class takes seconds to import a compiler."""
 
     def __init__(self, parameters: list[torch.Tensor], learning_rate: float) -> None:
         self.parameters, self.learning_rate = [part.detach() for part in parameters], learning_rate
         self.moments = [[torch.zeros_like(part) for part in self.parameters] for _ in range(2)]
-        self.steps = parameters[0].new_zeros(())
+        self.steps = [part.new_zeros(()) for part in self.parameters]
 
     def step(self, gradients: Sequence[torch.Tensor]) -> None:
-        self.steps += 1
-        torch._fused_adam_(
+        adam(
             self.parameters, [part.contiguous() for part in gradients], self.moments[0], self.moments[1], [],
-            [self.steps] * len(gradients), lr=self.learning_rate, beta1=0.9, beta2=0.999, weight_decay=0.0, eps=1e-8,
+            self.steps, fused=True, lr=self.learning_rate, beta1=0.9, beta2=0.999, weight_decay=0.0, eps=1e-8,
             amsgrad=False, maximize=False,
         )  # fmt: skip
 

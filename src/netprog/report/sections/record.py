@@ -14,6 +14,8 @@ from netprog.report.paper.checklists import checklist
 _MOST_FILES = 10  # more may be a file for each sample, named after it
 _TEMPLATE = """
 <div id="methods-text">{% for paragraph in methods_text.splitlines() %}<p>{{ paragraph }}</p>{% endfor %}</div>
+{% for run, version in record.other_versions.items() %}<p class="failed">Some intermediates come from the run {{ run }},
+which another version made: {{ version }}.</p>{% endfor %}
 <p class="note">Cite also the sources of your data, network and gene sets{{ ", and:" if papers else "." }}</p>
 {% if papers %}<ul class="note">{% for paper in papers %}<li>{{ paper }}</li>{% endfor %}</ul>{% endif %}
 <details><summary>REMARK and TRIPOD+AI: the items that the outputs cover</summary>{{ table(checklist, "wrap")
