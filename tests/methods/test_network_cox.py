@@ -73,7 +73,7 @@ def test_a_layer_is_used_where_it_alone_helps(layer):
 def test_a_large_cohort_gets_the_same_kernel(study, monkeypatch):
     whole = NetworkCox().fit(study.X, study.y)
     monkeypatch.setattr(kernel, "_EVIDENCE_PATIENTS", 89)
-    monkeypatch.setattr("netprog.core.features._BLOCK_CELLS", 5000)
+    monkeypatch.setattr("netprog.core.arrays._BLOCK_CELLS", 5000)
     np.testing.assert_allclose(NetworkCox().fit(study.X, study.y).predict(study.X), whole.predict(study.X), atol=1e-3)
 
 

@@ -126,3 +126,15 @@ def test_the_default_methods_run_without_scikit_survival(tmp_path):
     assert command(PYTHON, "-c", program, "run", "--out", tmp_path, "--params", settings).returncode == 0
     failures = read(next(tmp_path.glob("simulated/2*")), "failures")
     assert failures["method"].tolist() == ["coxnet"] and "`survival` extra" in failures["reason"][0]
+
+
+def test_intermediates_from_before_there_was_an_atlas_are_used(copied):
+    for path in copied.glob(".records/**/*.json"):
+        record = json.loads(path.read_text())
+        lineage = {
+            key: value
+            for key, value in record["lineage"].items()
+            if not key.startswith(("atlas", "evaluation.methods"))
+        }
+        path.write_text(json.dumps(record | {"lineage": lineage}))
+    assert (stage("reporting", copied) / "headline.txt").read_text() == (copied / "headline.txt").read_text()

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from netprog.core.features import LEAST_IN_GROUP, aligned, columns_of, is_gene, moments
+from netprog.core.arrays import moments
+from netprog.core.features import LEAST_IN_GROUP, aligned, columns_of, is_gene
 from netprog.core.outcome import event_and_time, has_times, round_times
 from netprog.core.study import Study
 from netprog.stats.curves import curve_table, log_rank

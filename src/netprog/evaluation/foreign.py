@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
 
+from netprog.core.arrays import moments
 from netprog.core.cohorts import cohorts_of
-from netprog.core.features import moments
 from netprog.core.outcome import (
     DAYS_PER_YEAR,
     UNLABELLED,

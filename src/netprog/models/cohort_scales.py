@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from netprog.core.arrays import moments
 from netprog.core.cohorts import cohorts_of, own_ids, rows_by_cohort
 from netprog.core.errors import NetprogError
-from netprog.core.features import layers_of, measured, moments, usable
+from netprog.core.features import layers_of, measured, usable
 from netprog.core.study import CLINICAL, Study
 
 LEAST_IN_COHORT = 10

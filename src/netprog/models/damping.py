@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import eigh
 from sklearn.utils.extmath import randomized_svd
 
-from netprog.core.features import column_blocks
+from netprog.core.arrays import column_blocks
 from netprog.core.parallel import one_blas_thread
 
 _COMPONENTS = 40

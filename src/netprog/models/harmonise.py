@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from netprog.core.arrays import column_blocks, moments
 from netprog.core.errors import NetprogError
-from netprog.core.features import DERIVED, aligned, column_blocks, layers_of, moments
+from netprog.core.features import DERIVED, aligned, layers_of
 from netprog.core.study import CLINICAL, Study
 from netprog.models.predictor import levelled
 

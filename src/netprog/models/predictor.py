@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
+from netprog.core.arrays import moments, standardised
 from netprog.core.errors import NetprogError, examples
-from netprog.core.features import aligned, layer_of, layers_of, measured, moments, patient_blocks, standardised
+from netprog.core.features import aligned, layer_of, layers_of, measured, patient_blocks
 from netprog.core.outcome import DAYS_PER_YEAR
 from netprog.core.storable import storable
 from netprog.core.study import CLINICAL, OMICS

@@ -6,8 +6,9 @@ from typing import Self
 
 import pandas as pd
 
+from netprog.core.arrays import moments
 from netprog.core.errors import NetprogError, examples
-from netprog.core.features import layer_of, layers_of, moments
+from netprog.core.features import layer_of, layers_of
 from netprog.core.gene_names import GeneNames
 from netprog.core.storable import storable
 from netprog.reading.gene_lists import read_gene_list

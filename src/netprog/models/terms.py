@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from netprog.core.features import column_blocks, layer_of, layers_of, moments, standardised, take_columns, usable
+from netprog.core.arrays import column_blocks, moments, standardised, take_columns
+from netprog.core.features import layer_of, layers_of, usable
 from netprog.core.study import CLINICAL
 from netprog.models.predictor import Inputs
 
@@ -68,11 +69,6 @@ class Term:
     @cached_property
     def _kept_blocks(self) -> list[tuple[slice, np.ndarray]]:
         return list(self._weighted()) if len(self.values) * len(self.kept) <= _KEPT_CELLS else []
-
-    def ready(self) -> Self:
-        """Standardise now, which can be done beside other work."""
-        self._blocks()
-        return self
 
     def _blocks(self) -> Iterable[tuple[slice, np.ndarray]]:
         return self._kept_blocks or self._weighted()

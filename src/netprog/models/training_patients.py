@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from netprog.core.arrays import moments, standardised, z_scores
 from netprog.core.cohorts import own_ids, rows_by_cohort
 from netprog.core.errors import NetprogError
-from netprog.core.features import aligned, layer_of, layers_of, moments, standardised, z_scores
+from netprog.core.features import aligned, layer_of, layers_of
 from netprog.core.storable import storable
 from netprog.stats.fingerprints import fingerprints, id_hashes
 

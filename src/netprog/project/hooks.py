@@ -23,7 +23,7 @@ from netprog.project.config import ConfigLoader
 from netprog.project.parameters import complete
 from netprog.project.record import MARKING, marking, new_record
 from netprog.reading.summary import summarise_study
-from netprog.storage.lineage import NotStoredError, choose_version, known_inputs, lineage_of
+from netprog.storage.lineage import NotStoredError, choose_version, known_inputs, lineage_of, parameters_of
 from netprog.storage.runs import RUN_RECORD
 from netprog.storage.versioned import Lineage, RunDataset
 
@@ -59,7 +59,7 @@ class RunHooks:
         known = known_inputs(everything.to_outputs(*stored), pipeline, catalog, flattened(self._parameters))
         # A parameter that an older run did not have was then at its default.
         defaults = flattened(complete({}))
-        assumed = {name: lineage_of(everything.to_outputs(name), defaults, catalog) for name in inputs}
+        assumed = {name: parameters_of(everything.to_outputs(name), defaults) for name in inputs}
         read, known = self._pin_inputs(inputs, assumed, known, run_params["load_versions"] or {}, catalog)
         # The suffix keeps apart two runs that start in the same millisecond.
         version = f"{run_params['run_id']}-{token_hex(2)}"

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from netprog.core.arrays import take_columns
 from netprog.core.errors import NetprogError, examples
-from netprog.core.features import measured, take_columns
+from netprog.core.features import measured
 from netprog.core.gene_names import GeneNames
 from netprog.core.ids import id_key, patient_name
 from netprog.core.network import Network

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from netprog.core.features import LEAST_IN_GROUP, aligned, columns_of, is_gene, z_scores
+from netprog.core.arrays import z_scores
+from netprog.core.features import LEAST_IN_GROUP, aligned, columns_of, is_gene
 from netprog.core.outcome import GOOD, POOR
 from netprog.core.study import Study
 from netprog.report.style import BLUE, LAYER_COLOURS, VERMILION, WIDE, figure, plain

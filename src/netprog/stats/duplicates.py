@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.special import pdtrc
 
-from netprog.core.features import moments, take_columns, z_scores
+from netprog.core.arrays import moments, take_columns, z_scores
 
 _GENES = 1000
 _ENOUGH_GENES = 50

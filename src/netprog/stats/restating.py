@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import gammaln
 
-from netprog.core.features import z_scores
+from netprog.core.arrays import z_scores
 
 _SCREENED = 60  # patients, on whom every feature is looked at first
 _SAME_ORDER = 0.98  # Goodman and Kruskal's gamma; a gene that correlates 0.99 with the time has about 0.91

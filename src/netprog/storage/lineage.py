@@ -7,6 +7,8 @@ from kedro.io import CatalogProtocol
 from kedro.pipeline import Pipeline
 
 from netprog.core.errors import NetprogError
+from netprog.core.parameters import flattened
+from netprog.storage.runs import RUN_RECORD, Runs
 from netprog.storage.sources import Source
 from netprog.storage.versioned import Lineage, RunDataset
 
@@ -23,7 +25,7 @@ def known_inputs(
     upstream: Pipeline, running: Pipeline, catalog: CatalogProtocol, settings: Mapping[str, object]
 ) -> Lineage:
     """The parameters behind `upstream`, and what can be told of its input files. `settings` is flattened."""
-    known = _parameters_of(upstream, settings)
+    known = parameters_of(upstream, settings)
     for name in sorted(upstream.inputs()):
         if isinstance(source := catalog.get(name), Source) and source.traced:
             known |= source.identity(needed=name in running.inputs())
@@ -35,10 +37,10 @@ def lineage_of(upstream: Pipeline, known: Lineage, catalog: CatalogProtocol) -> 
     datasets = [catalog.get(name) for name in upstream.inputs()]
     sources = [source.parameter for source in datasets if isinstance(source, Source) and source.traced]
     files = {key: value for key, value in known.items() if key.removesuffix(" name") in sources}
-    return _parameters_of(upstream, known) | files
+    return parameters_of(upstream, known) | files
 
 
-def _parameters_of(pipeline: Pipeline, settings: Mapping[str, object]) -> Lineage:
+def parameters_of(pipeline: Pipeline, settings: Mapping[str, object]) -> Lineage:
     read = [name for name in pipeline.inputs() if name.startswith(_PARAMETER) and not name.startswith(_WITHOUT_EFFECT)]
     prefixes = tuple(f"{name.removeprefix(_PARAMETER)}." for name in read)
     return {key: value for key, value in settings.items() if f"{key}.".startswith(prefixes)}
@@ -55,17 +57,27 @@ def _conflict(lineage: Lineage, known: Lineage) -> str | None:
     return None
 
 
+def _as_set_in(runs: Runs, version: str, defaults: Lineage) -> Lineage:
+    """A default may have changed since that run."""
+    then = flattened(runs.read(version, RUN_RECORD).get("parameters", {}))
+    return {name: then.get(name, default) for name, default in defaults.items()}
+
+
 def choose_version(
     name: str, dataset: RunDataset, assumed: Lineage, known: Lineage, wanted: str | None
 ) -> tuple[str, Lineage]:
     """The newest complete version whose lineage agrees with what is known of this run.
 
-    `assumed` stands for what a stored lineage does not mention.
+    `assumed` has the defaults of the parameters behind it, which an older lineage may not mention.
     """
     stored = {
         version: dataset.record(version)["lineage"] for version in dataset.versions() if wanted in (None, version)
     }
-    traced = {version: assumed | lineage for version, lineage in stored.items() if lineage is not None}
+    traced = {
+        version: _as_set_in(dataset.runs, version, assumed) | lineage
+        for version, lineage in stored.items()
+        if lineage is not None
+    }
     if not traced:
         raise NotStoredError(
             f"{dataset.runs.url()} has no stored `{name}`{f' from run {wanted}' if wanted else ''}: "

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from netprog.core.features import moments, standardised, z_scores
+from netprog.core.arrays import moments, standardised, z_scores
 from netprog.core.outcome import event_and_time
 from netprog.evaluation.splits import deal
 from netprog.stats.hazard_ratios import estimable

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from netprog.core.arrays import z_scores
 from netprog.core.errors import NetprogError
-from netprog.core.features import layer_of, usable, z_scores
+from netprog.core.features import layer_of, usable
 from netprog.core.study import Study
 from netprog.models.signature import Signature
 from netprog.models.submodels import GENES

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from netprog.core.arrays import z_scores
 from netprog.core.errors import NetprogError
-from netprog.core.features import aligned, z_scores
+from netprog.core.features import aligned
 from netprog.core.study import CLINICAL, Study
 from netprog.models.admission import Admitted, admit, recognise_training_patients, renamed
 from netprog.models.covariates import lacking_covariates

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
+from netprog.core.arrays import moments, z_scores
 from netprog.core.errors import NetprogError
-from netprog.core.features import columns_of, moments, z_scores
+from netprog.core.features import columns_of
 from netprog.core.network import Network
 from netprog.core.parameters import parameter
 from netprog.methods.base import TwoClassMethod

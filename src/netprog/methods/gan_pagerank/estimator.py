@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from pydantic import PositiveFloat, PositiveInt
 
+from netprog.core.arrays import moments
 from netprog.core.errors import NetprogError
-from netprog.core.features import columns_of, moments
+from netprog.core.features import columns_of
 from netprog.core.network import Network
 from netprog.core.parallel import in_threads
 from netprog.core.parameters import Listed, parameter

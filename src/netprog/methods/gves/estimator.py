@@ -5,8 +5,8 @@ from typing import ClassVar, Literal
 import numpy as np
 import pandas as pd
 
+from netprog.core.arrays import moments, standardised
 from netprog.core.errors import NetprogError
-from netprog.core.features import moments, standardised
 from netprog.core.network import Network
 from netprog.core.parallel import in_threads
 from netprog.core.parameters import parameter

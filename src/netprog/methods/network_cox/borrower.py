@@ -1,6 +1,7 @@
 """What the estimators that learn from other cohorts share: none may be judged on what it borrowed."""
 
 import warnings
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Self
 
@@ -11,10 +12,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from netprog.core.cohorts import cohorts_of
 from netprog.core.errors import NetprogError
+from netprog.core.parallel import one_blas_thread
 from netprog.core.parameters import shared_parameter
 from netprog.methods.base import Method
 from netprog.methods.network_cox.borrowing import opened
 from netprog.methods.network_cox.full import Full, fit_full
+from netprog.methods.network_cox.kernel import is_large
 from netprog.models.atlas.atlas import SHIPPED_ATLAS, Atlas
 from netprog.models.heads import cox_head
 from netprog.models.predictor import Inputs, Predictor, thirds
@@ -43,7 +46,8 @@ class Borrower(Method):
         """Learn from X, with (layer, feature) columns as in `study.X`, and from y, with an event and a time in days."""
         if self.prior:
             refuse_known(X, self.prior.barred, self.prior.sketches)
-        super().fit(X, y)
+        with nullcontext() if is_large(len(X)) else one_blas_thread():
+            super().fit(X, y)
         self._training = (X, y) if self.atlas_ is not None and self.atlas_.names else None
         return self
 

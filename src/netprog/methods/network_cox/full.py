@@ -12,7 +12,7 @@ from netprog.core.errors import NetprogError
 from netprog.core.features import layers_of
 from netprog.core.parallel import side_by_side
 from netprog.methods.network_cox.borrowing import beside_prior, borrowed_weights
-from netprog.methods.network_cox.kernel import DERIVED_TERM, term_of, weigh_terms
+from netprog.methods.network_cox.kernel import DERIVED_TERM, is_large, term_of, weigh_terms
 from netprog.models.atlas.atlas import Atlas
 from netprog.models.borrowing.guides import Guides
 from netprog.models.damping import Damping
@@ -41,10 +41,11 @@ def fit_full(
 ) -> Full:
     require_events(y)
     rng = np.random.default_rng(seed)
-    terms, atlas = _terms_and_atlas(X, y, atlas, prior)
-    kernels, damping, guides = {}, None, Guides.none(len(y))
+    terms, kernels, atlas = _prepared(X, y, atlas, prior)
+    damping, guides = None, Guides.none(len(y))
     if genes := terms.get("mrna"):
-        damping = Damping.of(plain_kernel := genes.kernel())
+        plain_kernel = kernels["mrna"] if kernels else genes.kernel()
+        damping = Damping.of(plain_kernel)
         kernels["mrna"] = damping.apply_to(plain_kernel)
         names = genes.inputs.columns.get_level_values(1)
         guides = Guides.of(borrowed_weights(atlas, cancer, prior, names), genes, damping)
@@ -57,17 +58,23 @@ def fit_full(
     return Full(terms, variances, atlas, _feature_weights(terms, variances, duals, damping, guides), risks, fitted_on)
 
 
-def _terms_and_atlas(
+def _prepared(
     X: pd.DataFrame, y: np.ndarray, atlas: Atlas | None, prior: Prior | None
-) -> tuple[dict[str, Term], Atlas | None]:
-    """Neither needs the other, so they are made side by side."""
+) -> tuple[dict[str, Term], dict[str, np.ndarray], Atlas | None]:
+    """The terms, their kernels unless the cohort is large, and what may be borrowed. They are made side by side."""
+
+    def term_and_kernel(name: str) -> tuple[Term | None, np.ndarray | None]:
+        term = term_of(X, name)
+        return term, term.kernel() if term and not is_large(len(y)) else None
+
     jobs: dict[str, Callable[[], Any]] = {"atlas": lambda: atlas and beside_prior(atlas.safe_for(X, y), prior)}
-    jobs |= {name: partial(term_of, X, name) for name in [*layers_of(X), DERIVED_TERM]}
+    jobs |= {name: partial(term_and_kernel, name) for name in [*layers_of(X), DERIVED_TERM]}
     made = side_by_side(lambda name: jobs[name](), list(jobs))
     borrowed = made.pop("atlas")
-    if not any(made.values()):
+    terms = {name: term for name, (term, _) in made.items() if term}
+    if not terms:
         raise NetprogError("No feature of X varies between patients: give omics or covariates.")
-    return {name: term for name, term in made.items() if term}, borrowed
+    return terms, {name: kernel for name, (_, kernel) in made.items() if kernel is not None}, borrowed
 
 
 def _feature_weights(

@@ -28,28 +28,32 @@ def term_of(X: pd.DataFrame, name: str) -> Term | None:
     if name == DERIVED_TERM:
         derived = pd.MultiIndex.from_tuples(DERIVED)
         return Term.of_columns(aligned(X, derived), derived)
-    term = Term.of_covariates(X) if name == CLINICAL else Term.of_genes(X, name)
-    return term and term.ready()
+    return Term.of_covariates(X) if name == CLINICAL else Term.of_genes(X, name)
+
+
+def is_large(patients: int) -> bool:
+    """Then there is no room for a kernel of each term, and the variances are chosen on some of the patients."""
+    return patients > _EVIDENCE_PATIENTS
 
 
 def weigh_terms(
     terms: dict[str, Term], at_hand: dict[str, np.ndarray], guides: Guides, y: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, dict[str, float]]:
-    """The weighted sum of the terms' kernels, and each term's variance. The kernels `at_hand` are used up."""
-    is_large = len(y) > _EVIDENCE_PATIENTS
-    rows = np.sort(rng.permutation(len(y))[:_EVIDENCE_PATIENTS]) if is_large else np.arange(len(y))
+    """The weighted sum of the terms' kernels, and each term's variance. The kernels `at_hand` are used up.
+
+    Unless the cohort is large, all are at hand.
+    """
+    rows = np.sort(rng.permutation(len(y))[:_EVIDENCE_PATIENTS]) if is_large(len(y)) else np.arange(len(y))
     scores = dict(zip(guides.names, guides.scores.T.astype(np.float32)))
     kernels = {
-        name: _among(at_hand[name], rows) if name in at_hand else term.kernel(rows if is_large else None)
-        for name, term in terms.items()
+        name: _among(at_hand[name], rows) if name in at_hand else term.kernel(rows) for name, term in terms.items()
     }
     kernels |= {name: np.outer(score[rows], score[rows]) for name, score in scores.items()}
     with one_blas_thread():
         variances = _choose_variances(kernels, y[rows], guides.scores[rows] @ guides.effects)
-    if not is_large:
+    if not is_large(len(y)):
         return _total(kernels, variances), variances
 
-    # Summed in place: a large cohort has no room for a kernel of each term.
     scaled = (guides.scores * np.sqrt([variances[name] for name in guides.names])).astype(np.float32)
     kernel = scaled @ scaled.T
     for name, term in terms.items():

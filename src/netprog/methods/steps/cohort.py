@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from netprog.core.arrays import moments, take_columns
 from netprog.core.errors import NetprogError, examples
-from netprog.core.features import layer_of, layers_of, measured, moments, take_columns, usable
+from netprog.core.features import layer_of, layers_of, measured, usable
 from netprog.core.network import Network
 from netprog.core.outcome import POOR, UNLABELLED, require_classes
 from netprog.core.study import CLINICAL

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from netprog.core.features import z_scores
+from netprog.core.arrays import z_scores
 
 
 def unit_rows(values: np.ndarray) -> np.ndarray:

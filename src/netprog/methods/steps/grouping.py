@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import silhouette_score
 from sklearn.utils.extmath import randomized_svd
 
-from netprog.core.features import z_scores
+from netprog.core.arrays import z_scores
 
 
 def cluster(points: np.ndarray, count: int, seed: int) -> np.ndarray:

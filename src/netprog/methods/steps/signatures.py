@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from netprog.core.features import aligned, columns_of, z_scores
+from netprog.core.arrays import z_scores
+from netprog.core.features import aligned, columns_of
 from netprog.models.predictor import Inputs
 from netprog.stats.cox import PartialLikelihood
 

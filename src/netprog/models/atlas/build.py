@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from sklearn.utils.extmath import randomized_svd
 
 from netprog.core.cohorts import cohorts_of
 from netprog.core.errors import NetprogError
@@ -15,6 +14,7 @@ from netprog.core.ids import slug
 from netprog.core.study import Study
 from netprog.models.admission import renamed
 from netprog.models.atlas.atlas import Atlas
+from netprog.models.atlas.co_expression import CoExpression, Loadings
 from netprog.models.borrowing.columns import LEAST_GENES, UNIT, cancer_code
 from netprog.models.borrowing.overlap import id_stems
 from netprog.models.borrowing.signs import PROBES, Signs
@@ -24,8 +24,6 @@ from netprog.stats.cox import fit_kernel_cox
 
 _VARIANCE = 0.5
 _LEAST_PATIENTS, _LEAST_EVENTS = 20, 10  # fewer would teach little, and their weights would show single patients
-_AXES, _HALVING_VARIANCE = 50, 20  # of co-expression; an axis with the variance of 20 genes keeps half its weight
-_MOST_PATIENTS_HEEDED, _PATIENTS_IN_DOUBT = 300, 400
 _COLUMNS = {
     "cohort": "str", "cancer": "str", "patients": int, "events": int, "source": "str", "accession": "str",
     "credit": "str", "terms": "str", "kind": "str", "patient_level": bool,
@@ -102,18 +100,16 @@ def build_atlas(entries: Iterable[AtlasEntry], onto: Atlas | None = None) -> Atl
             assert genes is not None and entry.study is not None
             damping = Damping.of(kernel := genes.kernel())
             atlas = _with_column(atlas, entry, genes, _ridge_weights(genes, damping, kernel, entry.study.y))
-            loadings.append(_loadings(genes, damping, atlas))
+            loadings.append(Loadings.of(genes, damping, atlas.rows_of(genes.inputs.columns.get_level_values(1))))
         else:
             atlas = _with_column(atlas, entry, genes, entry.z_scores.dropna())
             published[len(atlas.names) - 1] = entry.z_scores.dropna()
     if not atlas.names:
         raise NetprogError("An atlas needs at least one cohort.")
     if published and loadings:
-        axes, variances = _co_expression(loadings, len(atlas.genes))
+        co_expression = CoExpression.of(loadings, len(atlas.genes))
         for column, scores in published.items():
-            atlas.weights[:, column] = _as_column(
-                atlas, _less_co_expression(scores, axes[atlas.rows_of(scores.index)], variances)
-            )
+            atlas.weights[:, column] = _as_column(atlas, co_expression.damped(scores, atlas.rows_of(scores.index)))
     return atlas
 
 
@@ -177,30 +173,3 @@ def _as_column(atlas: Atlas, weights: pd.Series) -> np.ndarray:
     column = np.zeros(len(atlas.genes), np.int8)
     column[atlas.rows_of(weights.index)] = (UNIT * weights / np.sqrt(np.mean(weights**2))).round().clip(-127, 127)
     return column
-
-
-def _loadings(genes: Term, damping: Damping, atlas: Atlas) -> tuple[np.ndarray, np.ndarray, float]:
-    """The genes' places, their correlations with the cohort's damped components, and how much the cohort counts."""
-    patients = len(genes.values)
-    leading = slice(patients // 3)
-    correlations = genes.against(damping.components[:, leading] * np.sqrt(damping.kept[leading] / patients))
-    places = atlas.rows_of(genes.inputs.columns.get_level_values(1))
-    return places, correlations.astype(np.float32), float(np.sqrt(min(patients, _MOST_PATIENTS_HEEDED)))
-
-
-def _co_expression(loadings: list[tuple[np.ndarray, np.ndarray, float]], genes: int) -> tuple[np.ndarray, np.ndarray]:
-    """The leading axes of the cohorts' mean correlation between genes, and their variances. No outcome is in them."""
-    blocks, evidence = [], np.full(genes, np.sqrt(_PATIENTS_IN_DOUBT), np.float32)
-    for places, correlations, weight in loadings:
-        block = np.zeros((genes, correlations.shape[1]), np.float32)
-        block[places] = np.sqrt(weight) * correlations
-        blocks.append(block)
-        evidence[places] += weight
-    axes, strengths, _ = randomized_svd(np.hstack(blocks) / np.sqrt(evidence)[:, None], _AXES, random_state=0)
-    return axes, strengths**2
-
-
-def _less_co_expression(scores: pd.Series, axes: np.ndarray, variances: np.ndarray) -> pd.Series:
-    """Genes that move together repeat one z-score many times over, where a ridge would share one weight among them."""
-    centred = scores - scores.mean()
-    return centred - axes @ (variances / (variances + _HALVING_VARIANCE) * (centred.to_numpy() @ axes))

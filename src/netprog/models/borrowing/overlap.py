@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import solve
 
-from netprog.core.features import moments, take_columns, z_scores
+from netprog.core.arrays import moments, take_columns, z_scores
 from netprog.core.ids import id_key
 from netprog.models.borrowing.signs import LEAST_PROBES, Signs, signs_of
 from netprog.models.damping import leading_components

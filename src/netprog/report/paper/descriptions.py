@@ -36,6 +36,10 @@ _BY_SECTION = {
 }
 _VARIANTS = {
     "network_cox_compact": "up to {n_features} features fitted to the full model's risk",
+    "gves_signed": (
+        "netprog's variant of GVES that heeds the direction of a gene's difference; the best {ratio:.0%} of the genes, "
+        "and {n_genes} of them in " + _FOREST
+    ),
     "network_cox_no_atlas": "the same model without the atlas",
 }
 

@@ -9,16 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from netprog.biology.survival import coarse_times, split_curves
-from netprog.core.features import (
-    LEAST_IN_GROUP,
-    aligned,
-    column_blocks,
-    columns_of,
-    is_gene,
-    layer_of,
-    layers_of,
-    usable,
-)
+from netprog.core.arrays import column_blocks
+from netprog.core.features import LEAST_IN_GROUP, aligned, columns_of, is_gene, layer_of, layers_of, usable
 from netprog.core.network import Network
 from netprog.core.outcome import DAYS_PER_YEAR, has_times
 from netprog.core.study import OMICS, Study
