@@ -51,10 +51,10 @@ class CohortScales:
                     f"{len(rows)}: score more of them together."
                 )
             mean, spread = self.own[name] if name in self.own else _scale_of(X.iloc[rows], self.columns)
-            factor = self.common[1] / spread
-            shift = self.common[0] - mean * factor
-            cells = np.ix_(rows, at[present])
-            values[cells] = values[cells] * factor[present] + shift[present]
+            factor, shift = np.ones(X.shape[1], np.float32), np.zeros(X.shape[1], np.float32)
+            factor[at[present]] = (self.common[1] / spread)[present]
+            shift[at[present]] = (self.common[0] - mean * self.common[1] / spread)[present]
+            values[rows] = values[rows] * factor + shift
         return pd.DataFrame(values, X.index, X.columns, copy=False)
 
 
