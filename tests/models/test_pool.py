@@ -12,6 +12,7 @@ import netprog
 from netprog import Model, NetprogError, NetworkCox
 from netprog.core.cohorts import cohorts_of, stratified
 from netprog.core.outcome import make_outcome
+from netprog.evaluation.diagnostics import risk_group_curves
 from netprog.methods.registry import METHODS
 from netprog.stats.cox import Evidence, fit_kernel_cox, refit_kernel_cox
 from netprog.stats.metrics import c_index
@@ -145,3 +146,17 @@ def test_a_run_of_three_leaves_each_cohort_out(folders, tmp_path):
     assert "leave-one-cohort-out validation, as the mean of 3 cohorts with 179 patients" in told
     with pytest.raises(NetprogError, match="3 of the studies have the patient 'P7'"):
         run_here(intake={"exclude": ["P7"]}, **given)
+
+
+def test_a_covariate_that_tells_cohorts_apart_does_not_part_the_curves():
+    rng, studies = np.random.default_rng(0), []
+    for seed, older in ((1, 0), (2, 3)):
+        study = factor_cohort(seed, patients=200, genes=10, effect=0)
+        X = study.X.copy()
+        X["clinical", "size"] = (rng.normal(size=200) + 3 * older).astype(np.float32)
+        days = study.y["time"] / np.exp(0.2 * X["clinical", "size"].to_numpy())
+        studies.append(replace(study, X=X, y=make_outcome(study.y["event"], days)))
+    pool = netprog.pool(studies)
+    predictions = netprog.compare(pool, ["clinical_cox"], 0.5, folds=2, workers=1).predictions
+    curves = risk_group_curves(predictions, pool).query("days <= 180").groupby("risk_group")["survival"].min()
+    assert 0 < curves["low"] - curves["high"] < 0.25

@@ -3,6 +3,7 @@
 It is written into the patient's id, so it survives any choice of X's rows and columns.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from netprog.core.outcome import COHORT, plain_outcome
 from netprog.core.study import Study
 
 SEPARATOR = " :: "
+_NAMED_COHORTS = 3
 
 
 def cohorts_of(patients: pd.Index) -> np.ndarray | None:
@@ -52,3 +54,15 @@ def separate(study: Study) -> list[Study]:
         X = X.set_axis(own_ids(X.index)).set_axis(X.columns.remove_unused_levels(), axis=1)
         parts.append(replace(study, name=name, X=X, y=study.y[rows], mrna_scale=None, preparation=None))
     return parts
+
+
+def pool_name(cohorts: Sequence[str]) -> str:
+    """Short enough for a title and a folder."""
+    return "+".join(cohorts if len(cohorts) <= _NAMED_COHORTS else [cohorts[0], f"{len(cohorts) - 1}_more"])
+
+
+def within_cohorts(predictions: pd.DataFrame) -> pd.DataFrame:
+    """With a pool's folds divided by cohort, so that whatever is done fold by fold does not compare cohorts."""
+    if (cohorts := cohorts_of(pd.Index(predictions["patient"]))) is None:
+        return predictions
+    return predictions.assign(fold=predictions.groupby([cohorts, "fold"]).ngroup())

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from netprog.core.cohorts import cohorts_of
+from netprog.core.cohorts import cohorts_of, within_cohorts
 from netprog.core.features import DERIVED, layer_of, layers_of
 from netprog.core.outcome import event_and_time, has_times, make_outcome
 from netprog.core.study import CLINICAL, Study
 from netprog.methods.registry import CLINICAL_BASELINE
+from netprog.models.predictor import RISK_GROUPS
 from netprog.stats.curves import group_curves
 from netprog.stats.hazard_ratios import cox_table
 from netprog.stats.odds import event_share
@@ -35,6 +36,11 @@ def calibration(predictions: pd.DataFrame, study: Study, horizon_years: float) -
 
 
 def risk_group_curves(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
+    """A pool's groups are thirds within each cohort: by common cut-offs, the curves would also part by cohort."""
+    if cohorts_of(study.X.index) is not None and len(predictions):
+        risks = within_cohorts(predictions).groupby(["method", "repeat", "fold"])["risk"]
+        share = (risks.rank() - 0.5) / risks.transform("size")
+        predictions = predictions.assign(risk_group=np.array(RISK_GROUPS)[(3 * share).astype(int)])
     curves = [
         group_curves(make_outcome(table["event"], table["time"]), table["risk_group"].to_numpy()).assign(method=method)
         for method, table in with_outcomes(predictions, study).groupby("method", sort=False)
@@ -51,10 +57,8 @@ def added_value(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
     """
     covariates = _with_squares(adjusters(study.X))
     tables = []
-    for method, table in with_outcomes(predictions, study).groupby("method", sort=False):
+    for method, table in with_outcomes(within_cohorts(predictions), study).groupby("method", sort=False):
         if method != CLINICAL_BASELINE and has_times(study.y):
-            if (cohorts := cohorts_of(pd.Index(table["patient"]))) is not None:
-                table = table.assign(fold=table.groupby([cohorts, "fold"]).ngroup())
             by_fold = table.groupby("fold")["omics_risk"]
             centred = table["omics_risk"] - by_fold.transform("mean")
             risk = (centred / by_fold.transform("std").where(lambda spread: spread > 1e-9)).fillna(0).rename("risk")

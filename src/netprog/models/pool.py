@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from netprog.core.cohorts import SEPARATOR, separate
+from netprog.core.cohorts import SEPARATOR, pool_name, separate
 from netprog.core.errors import NetprogError
 from netprog.core.features import aligned
 from netprog.core.ids import claim_name
@@ -53,7 +53,7 @@ def pool(studies: Iterable[Study]) -> Study:
     ids = pd.Index([f"{part.name}{SEPARATOR}{patient}" for part in parts for patient in part.X.index], name="patient")
     X = pd.DataFrame(np.concatenate([_values(part, columns) for part in parts]), ids, columns, copy=False)
     y = np.concatenate([plain_outcome(part.y) for part in parts])
-    name, simulated = "+".join(part.name for part in parts), any(part.simulated for part in parts)
+    name, simulated = pool_name([part.name for part in parts]), any(part.simulated for part in parts)
     return replace(first, name=name, X=X, y=y, intake=intake, simulated=simulated)
 
 

@@ -11,6 +11,7 @@ from kedro.framework.context import KedroContext
 from kedro.framework.project import pipelines
 from omegaconf import OmegaConf
 
+from netprog.core.cohorts import pool_name
 from netprog.core.errors import NetprogError
 from netprog.methods.registry import METHODS
 from netprog.pipelines.assembly import create_pipelines
@@ -19,7 +20,6 @@ from netprog.reading.files import listed_sources, source_name
 from netprog.report.sections import SECTIONS
 
 _INPUTS = ("study", "cancer", "reference", "atlas", "prior", "model", "validate", "signatures", "downloads", "intake")
-_NAMED_STUDIES = 3  # in the name of a pool's folder
 
 
 class ConfigLoader(OmegaConfigLoader):
@@ -68,8 +68,7 @@ def _merged(base: object, changes: object) -> Any:
 def place_of_runs(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments of `Runs`."""
     storage, studies = parameters["storage"], [source_name(study) for study in listed_sources(parameters["study"])]
-    together = "+".join(studies if len(studies) <= _NAMED_STUDIES else [studies[0], f"{len(studies) - 1}_more"])
-    cohort = parameters["cohort"] or (parameters["cancer"] or "").lower() or together
+    cohort = parameters["cohort"] or (parameters["cancer"] or "").lower() or pool_name(studies)
     if parameters["validate"] and (parameters["model"] or parameters["signatures"]):
         cohort = cohort or "validation"
     return {

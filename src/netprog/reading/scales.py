@@ -12,6 +12,7 @@ from netprog.reading.assemble import LayerView
 from netprog.reading.intake import CHECK, Intake
 
 Scale = Literal["counts", "log_counts", "linear", "fractions", "log", "zscore"]
+TOO_FEW_FOR_DEPTH = "too few genes to correct for depth: give the whole matrix, and choose genes with features.genes"
 _LARGEST_LOG = 30  # no log2 of a count comes near
 _GENOME_WIDE = 5000
 _ENOUGH_FOR_DEPTH = 1000  # a shorter list's total follows its biology as much as the depth of sequencing
@@ -114,11 +115,7 @@ def _to_log(mrna: LayerView, scale: Scale, base: float, coding: pd.Index, intake
         intake.note(source, "gene", negative, CHECK, "has a negative count, taken as 0")
     is_scaled = mrna.kept.sum() >= (_ENOUGH_FOR_DEPTH if scale.endswith("counts") else _GENOME_WIDE)
     if scale.endswith("counts") and not is_scaled:
-        why = (
-            "too few genes to correct for depth, which only a panel's model does without: give the whole matrix, and "
-            "choose genes with features.genes"
-        )
-        intake.note(source, "scale", [scale], CHECK, why)
+        intake.note(source, "scale", [scale], CHECK, TOO_FEW_FOR_DEPTH)
     # Summing coding genes alone makes files with and without non-coding genes comparable.
     counted = coding.unique().get_indexer(mrna.features) >= 0
     counted |= counted.sum() < _GENOME_WIDE

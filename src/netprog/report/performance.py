@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from sklearn.metrics import roc_curve
 
+from netprog.core.cohorts import within_cohorts
 from netprog.core.features import LEAST_IN_GROUP
 from netprog.core.outcome import DAYS_PER_YEAR, UNLABELLED, round_times
 from netprog.methods.registry import label
@@ -45,11 +46,17 @@ def unit_square(x: str, y: str) -> go.Figure:
 def roc(predictions: pd.DataFrame, labels: pd.DataFrame) -> go.Figure:
     """The mean of the folds' curves, as the AUC is the mean of their areas."""
     drawn, grid = unit_square("False positive rate", "True positive rate"), np.linspace(0, 1, 51)
-    table = predictions.merge(labels[labels["label"] != UNLABELLED])
+    table = within_cohorts(predictions).merge(labels[labels["label"] != UNLABELLED])
     for method, look in method_lines(predictions["method"]).items():
         folds = table[table["method"] == method].groupby(["repeat", "fold"])
-        curves = [np.interp(grid, *roc_curve(fold["label"], fold["risk"])[:2]) for _, fold in folds]
-        drawn.add_scatter(x=np.r_[0, grid], y=np.r_[0, np.mean(curves, axis=0)], mode="lines", **look)
+        curves = [
+            np.interp(grid, *roc_curve(fold["label"], fold["risk"])[:2])
+            for _, fold in folds
+            if fold["label"].nunique() > 1
+        ]
+        drawn.add_scatter(
+            x=np.r_[0, grid], y=np.r_[0, np.mean(curves or [grid * np.nan], axis=0)], mode="lines", **look
+        )
     return drawn
 
 

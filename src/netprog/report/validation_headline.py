@@ -22,7 +22,7 @@ def validation_headline(metrics: pd.DataFrame, cohorts: pd.DataFrame) -> str:
         refused = own["cohort"][(own["patients"] == 0) & own["cohort"].isin(judged["cohort"])]
         if len(refused) and own["patients"].any():  # leaving out a hard cohort flatters a model
             line += f" It has no figure on {', '.join(map(str, refused))}, so compare it with others cohort by cohort."
-        if 0 < len(lent) < len(own):
+        if len(lent) and figures["value"].notna().any():
             line += (
                 f" It borrowed from {', '.join(map(str, lent))}, which cannot validate it and is not counted here, so "
                 "compare it with others cohort by cohort."
@@ -36,8 +36,10 @@ def validation_headline(metrics: pd.DataFrame, cohorts: pd.DataFrame) -> str:
 
 
 def _verdict(figures: pd.DataFrame, cohorts: pd.DataFrame) -> str:
+    if figures.empty and len(lent := cohorts["cohort"][~cohorts["external"]]):
+        return f" has no external figure, since it borrowed from {', '.join(map(str, lent))} through its atlas."
     if figures.empty:
-        return f" has no external figure. {cohorts['notes'].iloc[0]}"
+        return f" has no figure. {cohorts['notes'].iloc[0]}"
     pooled = figures[figures["cohort"] == POOLED]
     # Without a pool the first cohort is quoted, never the best.
     shown = pooled if len(pooled) else figures[figures["cohort"] == figures["cohort"].iloc[0]]

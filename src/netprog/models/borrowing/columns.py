@@ -84,10 +84,11 @@ class Columns:
 
     def lenders(self, study: Study, surely: bool = False) -> dict[str, str]:
         """The cohorts that share patients with the study, with the evidence. Doubt counts, unless `surely`."""
+        titles = " ".join([study.name, *rows_by_cohort(study.X.index)])
         named = {
             name: f"it has the accession {accession}"
             for name, accession in zip(self.names, self.cohorts["accession"].fillna(""))
-            if accession and re.search(rf"(?i)(?<![a-z0-9]){re.escape(accession)}(?![a-z0-9])", study.name)
+            if accession and re.search(rf"(?i)(?<![a-z0-9]){re.escape(accession)}(?![a-z0-9])", titles)
         }
         return named | self.sharing(study.X, study.y, surely)
 

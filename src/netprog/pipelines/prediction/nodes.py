@@ -1,5 +1,6 @@
 """The functions of the prediction stage."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -18,6 +19,7 @@ from netprog.models.ranking import ready_for
 from netprog.reading.load import study_from
 from netprog.reading.options import Endpoint, IntakeOptions
 from netprog.reading.raw import StudyTables
+from netprog.reading.scales import TOO_FEW_FOR_DEPTH
 from netprog.report.prediction import prediction_page
 
 
@@ -48,6 +50,8 @@ def read_new_study(
         and study.mrna_scale in TAKEN_AS_LOG_IN_FORMAT_1
     ):
         study = read(options.model_copy(update=own | {"mrna_scale": "log"}))
+    if model.predictor.inputs.relative:  # a panel needs no such correction
+        study = replace(study, intake=study.intake[study.intake["reason"] != TOO_FEW_FOR_DEPTH])
     return study, study.intake
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 
 from netprog.core.errors import Failure
 from netprog.evaluation.splits import leaves_cohorts_out
+from netprog.methods.registry import label
 from netprog.report.page import Part, render_part
 from netprog.report.performance import METRIC_NAMES, with_interval
 
@@ -23,6 +24,8 @@ def write(cohort_metrics: pd.DataFrame | Failure, splits: pd.DataFrame) -> Part:
     own = cohort_metrics[cohort_metrics["metric"] == metric]
     titles = own["cohort"] + " (" + own["patients"].astype(str) + " patients, " + own["events"].astype(str) + " events)"
     cells = own.assign(text=with_interval(own), title=titles)
-    wide = cells.pivot(index="method", columns="title", values="text").reindex(own["method"].unique())
+    wide = cells.pivot(index="title", columns="method", values="text")[own["method"].unique()].rename(columns=label)
     left_out = leaves_cohorts_out(splits["patient"])
-    return render_part(_TEMPLATE, metric=METRIC_NAMES[metric], left_out=left_out, by_cohort=wide.reset_index())
+    return render_part(
+        _TEMPLATE, metric=METRIC_NAMES[metric], left_out=left_out, by_cohort=wide.reset_index(names="cohort")
+    )
