@@ -9,11 +9,13 @@ from sklearn.base import BaseEstimator, clone
 from netprog.core.errors import NetprogError
 from netprog.core.study import Study
 from netprog.models.atlas.atlas import Atlas, load_atlas
-from netprog.models.borrowing.columns import LEAST_GENES, UNIT
+from netprog.models.borrowing.columns import LEAST_GENES, UNIT, cancer_code
 from netprog.models.borrowing.guides import PRIOR
 from netprog.models.prior import Prior
 
-_SHARE_IN_PRIOR = 0.3  # of what a column would weigh if it were the very same as one of the prior's cohorts
+# Of what a column would weigh if it were the very same as one of the prior's cohorts. One of the same name needs
+# less, since the prior may have had only a few of its genes.
+_SHARE_IN_PRIOR, _SHARE_IF_NAMED = 0.3, 0.02
 
 
 def opened(atlas: object) -> Atlas | None:
@@ -35,7 +37,9 @@ def beside_prior(atlas: Atlas, prior: Prior | None) -> Atlas:
     columns, total = atlas.weights[rows[rows >= 0]] / UNIT, prior.weights.to_numpy()[rows >= 0]
     checkable = np.count_nonzero(columns, axis=0) >= LEAST_GENES
     shares = np.linalg.lstsq(columns[:, checkable], total)[0] * np.sqrt(len(prior.studies))
-    twice = np.array(atlas.names)[checkable][shares > _SHARE_IN_PRIOR]
+    names = np.array(atlas.names, str)[checkable]
+    is_named = np.isin(names, [cancer_code(name) for name in prior.studies])
+    twice = names[shares > np.where(is_named, _SHARE_IF_NAMED, _SHARE_IN_PRIOR)]
     return atlas.less(dict.fromkeys(twice, "it is in the prior"))
 
 
