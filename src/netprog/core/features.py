@@ -49,6 +49,11 @@ def measured(block: pd.DataFrame) -> np.ndarray:
     return np.asarray(~np.isnan(np.fmax.reduce(block.to_numpy(), axis=1, initial=np.nan)))
 
 
+def has_layer(X: pd.DataFrame, layer: str) -> np.ndarray:
+    """Which patients have any value in it; none where X lacks it."""
+    return measured(layer_of(X, layer)) if layer in layers_of(X) else np.zeros(len(X), bool)
+
+
 def patient_blocks(X: pd.DataFrame) -> list[pd.DataFrame]:
     """X a few rows at a time, for the same reason."""
     return [X.iloc[first : first + _PATIENTS_AT_ONCE] for first in range(0, len(X), _PATIENTS_AT_ONCE)]

@@ -3,11 +3,8 @@
 from dataclasses import replace
 from typing import TypeVar
 
-import numpy as np
-import pandas as pd
-
 from netprog.core.errors import NetprogError
-from netprog.core.features import layer_of, layers_of, measured
+from netprog.core.features import has_layer
 from netprog.core.study import Study
 from netprog.models.admission import renamed
 from netprog.models.borrowing.columns import LEAST_GENES
@@ -33,14 +30,14 @@ def ready_for(model: Kind, study: Study) -> Kind:
         return model
     study = replace(study, X=renamed(study.X, model.gene_names))
     X = on_one_scale(study).X
-    has_mrna = measured(layer_of(X, "mrna")) if "mrna" in layers_of(X) else np.zeros(len(X), bool)
+    has_mrna = has_layer(X, "mrna")
     genes = Term.of_genes(X[["mrna"]][has_mrna], "mrna") if has_mrna.sum() >= LEAST_PATIENTS else None
     if genes is None:
         raise NetprogError(
             f"The atlas ranks patients against their own cohort, which takes the mRNA of {LEAST_PATIENTS}, and "
             f"{study.name} has {has_mrna.sum()}: add patients from the same platform, or use a trained model."
         )
-    borrowed = model.borrowed.without(study).safe_for(X, None)
+    borrowed = model.borrowed.without(study).checkable_by(X)
     sums = borrowed.sums(model.cancer, genes.inputs.columns.get_level_values(1))
     if not sums:
         raise NetprogError(
@@ -49,7 +46,7 @@ def ready_for(model: Kind, study: Study) -> Kind:
         )
     guides = Guides.of(sums, genes, Damping.of(genes.kernel()))
     head, cutoffs = ranking_head(guides.weights @ guides.effects), thirds(guides.scores @ guides.effects)
-    reference: pd.DataFrame = moments_of(X, genes.inputs.columns)
+    reference = moments_of(X, genes.inputs.columns)
     return replace(model, predictor=Predictor(genes.inputs, head, cutoffs), reference=reference, borrowed=borrowed)
 
 

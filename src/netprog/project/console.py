@@ -137,12 +137,14 @@ def _run(arguments: argparse.Namespace) -> None:
     from kedro.framework.project import configure_project, pipelines, settings
     from kedro.framework.session import KedroSession
 
+    from netprog.models.borrowing.columns import cancer_code
+
     configure_project("netprog")
     sys.excepthook = showing_user_errors(sys.excepthook)  # Kedro has put its own in place
     # kedro-viz's hooks write into a checkout, which this command does not have.
     settings.set("DISABLE_HOOKS_FOR_PLUGINS", (*settings.DISABLE_HOOKS_FOR_PLUGINS, "kedro-viz"))
     parameters, conf = _parameters(arguments), conf_folder()
-    cancer = str(parameters.get("cancer") or "").lower().removeprefix("tcga-")
+    cancer = cancer_code(str(parameters.get("cancer") or ""))
     if arguments.command == "validate" and not (parameters.get("model") or parameters.get("signatures")):
         raise NetprogError("There is nothing to judge: give --model or --signature.")
     name = {"predict": "prediction", "validate": "validation"}.get(arguments.command) or arguments.pipeline

@@ -19,8 +19,12 @@ METRIC_NAMES = {
 }  # fmt: skip
 
 
+def error_bars(table: pd.DataFrame, **look: object) -> dict[str, object]:
+    return {"array": table["ci_high"] - table["value"], "arrayminus": table["value"] - table["ci_low"], **look}
+
+
 def intervals(table: pd.DataFrame, names: list[str], **trace: object) -> go.Scatter:
-    bars = {"array": table["ci_high"] - table["value"], "arrayminus": table["value"] - table["ci_low"], "width": 0}
+    bars = error_bars(table, width=0)
     return go.Scatter(x=table["value"], y=names, error_x=bars, mode="markers", orientation="h", marker_size=9, **trace)
 
 

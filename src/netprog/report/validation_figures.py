@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from netprog.report.performance import intervals, unit_square
+from netprog.report.performance import error_bars, intervals, unit_square
 from netprog.report.style import BLUE, GREEN, GREY, GUIDE, ORANGE, figure, plain
 from netprog.validation.measures import AUC_YEARS
 from netprog.validation.pooling import POOLED
@@ -32,11 +32,7 @@ def auc_over_time(own: pd.DataFrame) -> go.Figure:
     drawn = figure("Years", "AUC, weighted for censoring", 340, showlegend=True, yaxis_range=[0, 1])
     years = own["metric"].map({f"auc_{when}y": when for when in AUC_YEARS})
     for part, table in own.assign(years=years).dropna(subset=["years", "value"]).groupby("part", sort=False):
-        bars = {
-            "array": table["ci_high"] - table["value"],
-            "arrayminus": table["value"] - table["ci_low"],
-            "thickness": 1,
-        }
+        bars = error_bars(table, thickness=1)
         drawn.add_scatter(x=table["years"], y=table["value"], error_y=bars, name=part, line_color=_COLOURS[part])
     return drawn.add_hline(0.5, line=GUIDE)
 

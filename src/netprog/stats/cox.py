@@ -76,15 +76,13 @@ def on_one_clock(y: np.ndarray) -> np.ndarray:
     return make_outcome(y["event"], PartialLikelihood(y, np.zeros(len(y))).expected + np.where(y["event"], 1e-6, 2e-6))
 
 
-def fit_kernel_cox(
-    kernel: np.ndarray, y: np.ndarray, offset: np.ndarray, start: np.ndarray | None = None
-) -> tuple[np.ndarray, float]:
+def fit_kernel_cox(kernel: np.ndarray, y: np.ndarray, offset: np.ndarray) -> tuple[np.ndarray, float]:
     """The `a` that maximises the likelihood of the risks `kernel @ a + offset` less a'Ka / 2, and that maximum."""
 
     def times_kernel(vector: np.ndarray) -> np.ndarray:
         return (kernel @ vector.astype(kernel.dtype)).astype(float)
 
-    return _maximise(times_kernel, RiskSets(y), offset, np.zeros(len(y)) if start is None else start)
+    return _maximise(times_kernel, RiskSets(y), offset, np.zeros(len(y)))
 
 
 def refit_kernel_cox(

@@ -22,11 +22,9 @@ class CachedFits(Mapping[str, Fit]):
         self._runs = runs
 
     def __getitem__(self, key: str) -> Fit:
-        try:
-            stored = self._runs.read(_FOLDER, f"{key}.json")
-            return Fit(**{item.name: stored[item.name] for item in fields(Fit)})
-        except KeyError:  # it is gone or damaged, and will be fitted again
-            raise KeyError(key) from None
+        """One that is gone or damaged lacks its fields, and so is a KeyError too."""
+        stored = self._runs.read(_FOLDER, f"{key}.json")
+        return Fit(**{item.name: stored[item.name] for item in fields(Fit)})
 
     def __iter__(self) -> Iterator[str]:
         system, folder = self._runs.system, self._runs.path(_FOLDER)

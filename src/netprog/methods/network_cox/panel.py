@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from netprog.core.errors import NetprogError
-from netprog.core.features import layer_of, layers_of, measured
+from netprog.core.features import has_layer, layers_of
 from netprog.core.parameters import parameter
 from netprog.methods.declare import SEED, estimator
 from netprog.methods.network_cox.borrower import ATLAS, CANCER, PRIOR_WEIGHTS, Borrower
@@ -49,7 +49,7 @@ class NetworkCoxPanel(Borrower):
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
         if "mrna" not in layers_of(X):
             raise NetprogError("A panel is made of mRNA, and the study has none: take it out of `evaluation.methods`.")
-        has_mrna = measured(layer_of(X, "mrna"))
+        has_mrna = has_layer(X, "mrna")
         X, y = X[["mrna"]][has_mrna], y[has_mrna]
         full = self._fit_full(X, y)
         genes, risk = full.terms["mrna"], full.risks[:, 0] - full.risks[:, 0].mean()

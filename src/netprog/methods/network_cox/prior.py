@@ -7,7 +7,7 @@ import pandas as pd
 
 from netprog.core.cohorts import separate
 from netprog.core.errors import NetprogError
-from netprog.core.features import layer_of, layers_of, measured
+from netprog.core.features import has_layer
 from netprog.core.network import Network
 from netprog.core.study import Study
 from netprog.models.prior import Prior
@@ -37,7 +37,7 @@ def learn_prior(studies: Iterable[Study], network: Network | None = None) -> Pri
     """
     weights, names, prints, sketches = [], [], [], []
     for study in (cohort for given in studies for cohort in separate(given)):
-        rows = measured(layer_of(study.X, "mrna")) if "mrna" in layers_of(study.X) else np.zeros(len(study.X), bool)
+        rows = has_layer(study.X, "mrna")
         genes = Term.of_genes(study.X[["mrna"]][rows], "mrna") if rows.any() else None
         if genes is None:
             raise NetprogError(f"The study {study.name} has no mRNA to learn from: take it out of `prior`.")

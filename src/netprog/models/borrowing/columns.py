@@ -137,14 +137,18 @@ class Columns:
         places[rows[found]] = found
         return places
 
-    def safe_for(self, X: pd.DataFrame, y: np.ndarray | None) -> Self:
-        """What these patients may borrow: no cohort that has any of them, or too few of their genes to tell."""
+    def safe_for(self, X: pd.DataFrame, y: np.ndarray) -> Self:
+        """What these patients may borrow."""
+        checkable = self.checkable_by(X)
+        return checkable.less(checkable.sharing(X, y))
+
+    def checkable_by(self, X: pd.DataFrame) -> Self:
+        """Less the cohorts that have too few of these genes to tell whether they share patients."""
         if "mrna" not in layers_of(X):
             return self.less(dict.fromkeys(self.names, "the study has no mRNA"))
         in_common = np.count_nonzero(self.weights[self.places_in(layer_of(X, "mrna")) >= 0], axis=0)
         few = [name for name, count in zip(self.names, in_common) if count < LEAST_GENES]
-        checkable = self.less(dict.fromkeys(few, f"it has under {LEAST_GENES} of the study's genes"))
-        return checkable.less(checkable.sharing(X, y))
+        return self.less(dict.fromkeys(few, f"it has under {LEAST_GENES} of the study's genes"))
 
     def of_same_cancer(self, cancer: str | None) -> np.ndarray:
         return np.array([_disease(own) == _disease(cancer or "") for own in self.cohorts["cancer"]], bool)

@@ -46,7 +46,7 @@ def choose_atlas(given: Borrowing, study: Study, judges: CohortFiles) -> Borrowi
     """Less the study's own cohorts, and those that will judge its models."""
     if (atlas := given["atlas"]) is None:
         return given
-    atlas = atlas.without(study).safe_for(study.X, None)
+    atlas = atlas.without(study).checkable_by(study.X)
     endpoints = [str(study.endpoint)] * (study.endpoint in synonyms.ENDPOINTS) + list(synonyms.ENDPOINTS)
     for _, tables in judges if atlas.names else ():
         with suppress(NetprogError):  # the validation will say why it cannot be read

@@ -12,12 +12,12 @@ from netprog.core.study import CLINICAL
 from netprog.models.heads import Linear
 from netprog.models.model import SURVIVAL_YEARS, Model
 from netprog.models.predictor import Predictor
+from netprog.report.paper.patients import SEXES
 from netprog.report.style import WIDE, figure, plain
 
 _MOST_GENES = 20  # with an axis each
 _CHANCES = np.array([0.99, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05])
 _LEAST_GAP = 5.0  # between labels on one side of an axis, in hundredths of the width
-_SEXES = {0: "female", 1: "male"}
 
 
 class Axis(NamedTuple):
@@ -94,7 +94,7 @@ def _covariate_axes(predictor: Predictor, head: Linear, X: pd.DataFrame) -> list
             seen = X[given[0]].dropna()
             ticks = np.sort(seen.unique()) if seen.nunique() <= 6 and (seen % 1 == 0).all() else _usual_values(seen)
             values, given = ticks[:, None], given[:1]
-            labels = [_SEXES[tick] for tick in ticks] if names[0] == "sex" else _labels(ticks)
+            labels = [SEXES[tick] for tick in ticks] if names[0] == "sex" else _labels(ticks)
         own = predictor.inputs.take(behind == covariate)
         risks = (
             own.transform(aligned(pd.DataFrame(values, columns=given), own.columns)) @ head.weights[behind == covariate]

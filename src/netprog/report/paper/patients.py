@@ -7,14 +7,15 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from netprog.core.cohorts import rows_by_cohort
-from netprog.core.features import LEAST_IN_GROUP, layer_of, layers_of, measured
+from netprog.core.features import LEAST_IN_GROUP, has_layer, layer_of, layers_of
 from netprog.core.outcome import DAYS_PER_YEAR, UNLABELLED, has_times
 from netprog.core.study import CLINICAL, Study
 from netprog.report.style import figure, plain
 from netprog.stats.curves import censoring_curve
 
+SEXES = {0: "female", 1: "male"}
 _LEVELS = {
-    "sex": {0: "female", 1: "male"},
+    "sex": SEXES,
     "stage": dict(enumerate(["0", "I", "II", "III", "IV"])),
 }
 _MOST_CODES = 6
@@ -38,7 +39,7 @@ def _described(study: Study, rows: np.ndarray) -> dict[str, str]:
     lines = {"Patients": str(len(rows)), f"Events ({study.endpoint})" if has_times(y) else "Poor": share(y["event"])}
     if has_times(y):
         lines["Median follow-up in years (reverse Kaplan-Meier)"] = median_follow_up(y)
-    lines |= {f"With {layer}": share(measured(layer_of(study.X, layer))[rows]) for layer in layers if layer != CLINICAL}
+    lines |= {f"With {layer}": share(has_layer(study.X, layer)[rows]) for layer in layers if layer != CLINICAL}
     for name, everyone in layer_of(study.X, CLINICAL).items() if CLINICAL in layers else ():
         values, (covariate, is_level, level) = everyone.iloc[rows], name.partition("=")
         codes = np.sort(everyone.dropna().unique())

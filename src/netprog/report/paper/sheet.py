@@ -23,8 +23,8 @@ _WHOLE = ("age", "sex", "sex_code", "stage", "grade")
 _INVENTED_DEPTH = 30  # millions of reads
 
 
-def has_sheet(model: object) -> bool:
-    return isinstance(model, Model) and isinstance(model.predictor.head, Linear) and model.endpoint != "label"
+def has_sheet(model: Model) -> bool:
+    return isinstance(model.predictor.head, Linear) and model.endpoint != "label"
 
 
 def model_sheet(model: Model) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from netprog.core.errors import Failure
 from netprog.core.outcome import has_times
 from netprog.core.study import Study
 from netprog.report.page import Part, render_part
-from netprog.report.performance import METRIC_NAMES, with_interval
+from netprog.report.performance import METRIC_NAMES, error_bars, with_interval
 from netprog.report.style import BLUE, GUIDE, ORANGE, figure
 
 _TEMPLATE = """
@@ -38,11 +38,7 @@ def _draw(sizes: pd.DataFrame, metric: str) -> go.Figure:
     panels, full = sizes[sizes["genes"] != "all"], sizes["value"][sizes["genes"] == "all"]
     genes = panels["genes"].astype(int)
     drawn = figure("Genes in the panel", metric, xaxis_tickvals=genes)
-    bars = {
-        "array": panels["ci_high"] - panels["value"],
-        "arrayminus": panels["value"] - panels["ci_low"],
-        "thickness": 1,
-    }
+    bars = error_bars(panels, thickness=1)
     drawn.add_scatter(x=genes, y=panels["value"], error_y=bars, name="panel", line_color=BLUE)
     for value in full:
         look = {"mode": "lines", "line": {"color": ORANGE, "dash": "dash"}, "name": "NetworkCox, all omics"}

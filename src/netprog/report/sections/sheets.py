@@ -12,7 +12,6 @@ from netprog.models.model import Model
 from netprog.report.headline import leading_method
 from netprog.report.page import Part, render_part
 from netprog.report.paper.nomogram import nomogram, nomogram_axes
-from netprog.report.paper.sheet import has_sheet, model_sheet
 
 _TEMPLATE = """
 {{ chooser("sheet", sheets, lead) }}
@@ -39,8 +38,10 @@ _ABOUT_PANEL = "A gene's axis is its log2 value less the patient's mean over the
 _ABOUT_SCORE = "The omics score is the sum of the omics terms."
 
 
-def write(study: Study, models: Mapping[str, Model], metrics: pd.DataFrame) -> Part:
-    linear = {method: model for method, model in models.items() if has_sheet(model)}
+def write(
+    study: Study, models: Mapping[str, Model], model_sheets: Mapping[str, pd.DataFrame], metrics: pd.DataFrame
+) -> Part:
+    linear = {method: model for method, model in models.items() if method in model_sheets}
     if not linear:
         return Part()
     X, sheets, figures = on_one_scale(study).X, {}, {}
@@ -48,7 +49,7 @@ def write(study: Study, models: Mapping[str, Model], metrics: pd.DataFrame) -> P
         axes = nomogram_axes(model, X)
         has_score = any(axis.title == "Omics score" for axis in axes)
         about_genes = _ABOUT_SCORE if has_score else _ABOUT_PANEL * model.predictor.inputs.relative
-        sheets[method] = _shown(model_sheet(model)) | {"genes": about_genes}
+        sheets[method] = _shown(model_sheets[method]) | {"genes": about_genes}
         if axes:
             figures[f"nomogram-{method}"] = nomogram(axes)
     lead = PANEL if PANEL in sheets else leading_method(metrics)
