@@ -9,8 +9,10 @@ from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 
 import netprog
 from netprog.core.features import measured
+from netprog.core.outcome import DEFAULT_HORIZON, HORIZONS
 
 LISTED = pd.read_csv(Path(netprog.__file__).parent / "models/atlas/cohorts.tsv", sep="\t", index_col="name")
+SEVEN = ["paad", "brca", "lgg", "luad", "kirc", "lihc", "stad"]
 _LEAST_EVENTS = 19
 
 
@@ -20,6 +22,10 @@ def cohort(data: Path, name: str, all_layers: bool = False) -> netprog.Study:
     only = {} if all_layers else {"layers": ["mrna"], "covariates": []}
     study = netprog.load_study(data / LISTED["study"][name], data / "reference", **only)
     return study.rows(measured(study.X["mrna"]))
+
+
+def horizon_of(name: str) -> float:
+    return HORIZONS.get(LISTED["cancer"][name], DEFAULT_HORIZON)
 
 
 def outside_cohorts() -> list[str]:
@@ -32,3 +38,7 @@ def cross_validated(method: BaseEstimator, study: netprog.Study, repeats: int = 
     """Harrell's C over 5 folds."""
     folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=repeats, random_state=0).split(study.X, study.y["event"])
     return float(pd.Series(cross_val_score(method, study.X, study.y, cv=folds, error_score="raise")).mean())
+
+
+def show(title: str, table: pd.DataFrame) -> None:
+    print(f"{title}\n{table.round(3).to_string()}\n", flush=True)

@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sksurv.ensemble import RandomSurvivalForest
-from support import fits_of, random_network, small_method
+from support import factor_cohort, fits_of, random_network, small_method
 
 import netprog
 from netprog import Model, NetprogError, Tuned
@@ -97,10 +97,26 @@ def test_stored_forests_predict_as_their_libraries_do(study):
     expected = RandomForestClassifier(40, oob_score=True, random_state=0).fit(values, poor)
     np.testing.assert_allclose(forest.risk(values), expected.predict_proba(values)[:, 1])
     np.testing.assert_allclose(out_of_bag, expected.oob_decision_function_[:, 1], atol=1e-6)
-    ours = small_method("survival_forest", study).fit(study.X, study.y)
-    inputs = ours.predictor_.inputs(study.X)
+
+
+def test_the_survival_forest_is_scikit_survivals_where_its_grids_hold_every_value_and_time(study):
+    X = (study.X[["mrna"]].rank(pct=True) > 0.4).astype(np.float32) + 2
+    ours = small_method("survival_forest", study, time_points=len(X)).fit(X, study.y)
+    inputs = ours.predictor_.inputs(X)
     theirs = RandomSurvivalForest(20, min_samples_leaf=5, random_state=0).fit(inputs, study.y)
-    np.testing.assert_allclose(ours.predict(study.X), theirs.predict(inputs))
+    np.testing.assert_allclose(ours.predict(X), theirs.predict(inputs))
+
+
+def test_the_survival_forests_coarse_grids_cost_little():
+    train, test = factor_cohort(0, 300, 30, effect=2), factor_cohort(1, 500, 30, effect=2)
+    ours = netprog.make_method("survival_forest").fit(train.X, train.y)
+    theirs, again = (
+        RandomSurvivalForest(100, min_samples_leaf=5, random_state=seed).fit(train.X.to_numpy(), train.y)
+        for seed in (1, 2)
+    )
+    likeness = np.corrcoef([theirs.predict(test.X.to_numpy()), again.predict(test.X.to_numpy()), ours.predict(test.X)])
+    assert likeness[0, 2] > likeness[0, 1] - 0.03  # as like theirs as theirs is like itself
+    assert ours.score(test.X, test.y) > theirs.score(test.X.to_numpy(), test.y) - 0.015
 
 
 def test_tuning_ranks_once_for_all_cheap_points(study, monkeypatch):

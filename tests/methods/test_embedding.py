@@ -11,7 +11,7 @@ from support import command, random_network, small_method
 
 from netprog import GVES
 from netprog.methods.gves.cbow import initial_vectors, train_cbow, train_gensim
-from netprog.methods.steps.grouping import mutual_information, two_means
+from netprog.methods.gves.scoring import mutual_information, two_means
 from netprog.methods.steps.walks import Walks, random_walks
 
 

@@ -6,7 +6,7 @@ import torch
 from scipy.stats import ttest_ind
 from support import random_network
 
-from netprog import GanPageRank, NetprogError, Network
+from netprog import GEDFN, GanPageRank, NetprogError, Network
 from netprog.methods.gan_pagerank import gan
 from netprog.methods.steps.classifiers import fit_mlp
 from netprog.methods.steps.cohort import t_test
@@ -15,39 +15,41 @@ from netprog.methods.steps.pagerank import pagerank
 softplus = torch.nn.functional.softplus
 
 
-def test_the_sparse_generator_equals_the_dense_formula():
-    adjacency = random_network(30, 80).adjacency
-    rows, columns = adjacency.tocoo().coords
-    torch.manual_seed(0)
-    dense, noise, upstream = torch.randn(30, 30, requires_grad=True), torch.randn(3, 30), torch.randn(3, 30)
-    expected = torch.relu(noise @ (torch.tensor(adjacency.toarray()) * dense * dense.T))
-    generator = gan.Generator(adjacency, dense.detach()[rows, columns])
-    found = generator(noise)
-    torch.autograd.backward([found, expected], [upstream, upstream])
-    torch.testing.assert_close(found, expected)
-    torch.testing.assert_close(generator.weights.grad, dense.grad[rows, columns])
-    assert dense.grad.count_nonzero() <= adjacency.nnz
+@pytest.mark.parametrize("seed", range(3))
+def test_the_gan_steps_as_the_dense_formula_does_under_autograd(seed, monkeypatch):
+    monkeypatch.setattr(gan, "START_SCALE", 0.1)  # so that the fake samples matter from the start
+    adjacency, real = random_network(70, 200, seed).adjacency, np.random.default_rng(seed).normal(size=(6, 70))
+    weights, losses = gan.train_gan(adjacency, real, 2, 0.01, [seed])
 
+    rng, entries, mask = np.random.default_rng([seed]), adjacency.tocoo().coords, torch.tensor(adjacency.toarray())
 
-def test_the_discriminator_steps_as_autograd_and_adam_do(monkeypatch):
-    monkeypatch.setattr(gan, "_BLOCK_WEIGHTS", 100)
-    torch.manual_seed(0)
-    first, second = torch.randn(16, 20, requires_grad=True), torch.randn(16, requires_grad=True)
-    ours = gan.Discriminator(first.detach().clone(), second.detach().clone(), 0.01)
-    adam = torch.optim.Adam([first, second], 0.01)
-    for real, fake in 0.1 * torch.randn(5, 2, 20):
-        adam.zero_grad()
-        (softplus(-torch.relu(first @ real) @ second) + softplus(torch.relu(first @ fake) @ second)).backward()
-        adam.step()
-        fooling = fake.clone().requires_grad_()
-        softplus(-torch.relu(first @ fooling) @ second).backward()
-        torch.testing.assert_close(ours.learn(real, fake)[1], fooling.grad)
-        torch.testing.assert_close(torch.cat(ours.blocks), first.detach())
+    def draw(*shape):
+        return torch.tensor(rng.standard_normal(shape, np.float32), dtype=torch.float64)
+
+    dense = torch.zeros(70, 70, dtype=torch.float64)
+    dense[entries] = 0.1 * draw(adjacency.nnz)
+    first, second = 0.1 * draw(256, 70), 0.1 * draw(256)
+    judge, forger = (torch.optim.Adam([p.requires_grad_() for p in own], 0.01) for own in ([first, second], [dense]))
+    expected = []
+    for patient in (patient for _ in range(2) for patient in rng.permutation(6)):
+        fake = torch.relu(draw(70) @ (mask * dense * dense.T))
+        judged = softplus(-torch.relu(first @ torch.tensor(real[patient])) @ second)
+        judged = judged + softplus(torch.relu(first @ fake.detach()) @ second)
+        judge.zero_grad()
+        judged.backward()
+        judge.step()
+        fooled = softplus(-torch.relu(first @ fake) @ second)
+        forger.zero_grad()
+        fooled.backward()
+        forger.step()
+        expected.append([judged.item(), fooled.item()])
+    np.testing.assert_allclose(losses, expected, rtol=1e-3)
+    np.testing.assert_allclose(weights, (dense * dense.T).detach().abs()[entries], atol=1e-5)
 
 
 def test_a_missing_device_is_explained(study):
     with pytest.raises(NetprogError, match="cannot use the device"):
-        GanPageRank(study.network, device="cuda:99").fit(study.X, study.y)
+        GEDFN(study.network, device="cuda:99").fit(study.X, study.y)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -11,6 +11,7 @@ import netprog
 from netprog.report.headline import headline_of
 from netprog.report.networks import network_figure
 from netprog.report.paper.nomogram import nomogram_axes
+from netprog.report.paper.sheet import model_sheet
 
 COX = ["network_cox", "network_cox_compact", "network_cox_panel", "clinical_cox", "ridge_cox"]
 
@@ -148,3 +149,11 @@ def test_no_link_runs_through_a_third_gene_and_no_neighbour_is_left_out(genes):
         drawn.add(frozenset(names[cdist(places, along).min(axis=1) < min(0.6 * spacing, 0.08)]))
     assert drawn == set(map(frozenset, graph.edges))
     assert nodes.hovertext[0].count("G") == genes
+
+
+@pytest.mark.parametrize(("scale", "is_ours"), [("linear", True), ("log", False)])
+def test_a_panels_sheet_names_only_the_logarithm_that_netprog_took(scale, is_ours, tmp_path):
+    study = netprog.load_study(write_study(tmp_path, factor_cohort(0)), mrna_scale=scale)
+    panel = netprog.NetworkCoxPanel(atlas=None).fit(study.X, study.y)
+    notes = " ".join(model_sheet(netprog.Model.from_estimator(panel, study))["note"].dropna())
+    assert ("log2(amount + 1)" in notes) == ("from an amount" in notes) == is_ours

@@ -34,6 +34,8 @@ def _pieces(value: object) -> Iterator[bytes]:
         yield from _pieces(value.tolist()) if value.dtype == object else (row.tobytes() for row in np.atleast_2d(value))
     elif isinstance(value, pd.Index):
         yield from _pieces(pd.util.hash_pandas_object(value).to_numpy())
+    elif isinstance(value, pd.DataFrame) and any(kind.kind == "O" for kind in set(value.dtypes)):
+        yield from _pieces((value.columns, pd.util.hash_pandas_object(value, categorize=False).to_numpy()))
     elif isinstance(value, pd.DataFrame | pd.Series):
         yield from _pieces((value.axes, value.to_numpy()))
     elif isinstance(value, sparse.csr_array):

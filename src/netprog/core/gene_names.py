@@ -21,10 +21,11 @@ class GeneNames:
     @cached_property
     def current(self) -> dict[str, str]:
         """The symbol for every known name in capitals. A former symbol of several genes stands for none of them."""
-        rows = self.table.set_index("symbol", drop=False)
-        former = rows["prev_symbol"].dropna().str.split("|").explode().drop_duplicates(keep=False)
+        rows = self.table.reset_index(drop=True)
+        former = rows["prev_symbol"].dropna().str.split("|").explode().drop_duplicates(keep=False).astype("str")
         names = pd.concat([former, rows["entrez_id"], rows["ensembl_gene_id"], rows["symbol"]]).dropna()
-        return dict(zip(names.astype("str").str.upper().tolist(), names.index.tolist()))
+        symbols = rows["symbol"].to_numpy()[names.index]
+        return dict(zip(names.astype("str").str.upper().tolist(), symbols.tolist()))
 
     @cached_property
     def coding(self) -> pd.Index:

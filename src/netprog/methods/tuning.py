@@ -5,8 +5,8 @@ from dataclasses import field
 
 import numpy as np
 import pandas as pd
+import sklearn
 from sklearn.base import clone
-from sklearn.model_selection import ParameterGrid, StratifiedKFold
 
 from netprog.core.errors import NetprogError
 from netprog.core.outcome import UNLABELLED, labels_at, require_classes
@@ -39,13 +39,15 @@ class Tuned(Method):
     random_state: int | None = SEED
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
-        horizon, points = self.estimator.horizon_years, list(ParameterGrid(self.grid))
+        horizon, points = self.estimator.horizon_years, list(sklearn.model_selection.ParameterGrid(self.grid))
         for point in points:
             check_limits(type(self.estimator), point)
         labels = labels_at(y, horizon)
         require_classes(labels, max(self.folds, 5), horizon)
         rows, scores = np.flatnonzero(labels != UNLABELLED), []
-        for _, inner in StratifiedKFold(self.folds, shuffle=True, random_state=self._seed()).split(rows, labels[rows]):
+        for _, inner in sklearn.model_selection.StratifiedKFold(
+            self.folds, shuffle=True, random_state=self._seed()
+        ).split(rows, labels[rows]):
             test = rows[inner]
             cohort = self.estimator.cohort(X, np.where(np.isin(range(len(y)), test), UNLABELLED, labels))
             rankings: dict[str, pd.DataFrame] = {}

@@ -14,7 +14,7 @@ _MOST_RATIO = 5
 
 def covariates_of(inputs: Inputs) -> list[str]:
     """The clinical columns behind these inputs."""
-    names = [name for layer, name in inputs.columns if layer == CLINICAL]
+    names = inputs.columns.get_level_values(1)[inputs.columns.get_level_values(0) == CLINICAL]
     return list(dict.fromkeys(map(covariate_behind, names)))
 
 

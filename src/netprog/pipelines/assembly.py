@@ -1,6 +1,7 @@
 """The stages, put together for the methods that a run lists."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from kedro.pipeline import Pipeline
@@ -24,6 +25,11 @@ def create_pipelines(methods: Sequence[str], validates: bool = False, has_stored
 
     `validates` says that other cohorts are named, and `has_stored` that models or signatures are.
     """
+    return dict(_assembled(tuple(methods), validates, has_stored))
+
+
+@cache  # Kedro asks for the default ones before a session asks for its own
+def _assembled(methods: tuple[str, ...], validates: bool, has_stored: bool) -> dict[str, Pipeline]:
     intake = _stages(ingestion=ingestion.create_pipeline(), preprocessing=preprocessing.create_pipeline())
     # These hold the papers' steps. They run as far as a listed method needs them, or when asked for by name.
     papers = _stages(

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import wraps
 from typing import ParamSpec, TypeVar, cast
 
@@ -27,12 +28,21 @@ _RUN_SETTINGS = {
 logger = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Done:
+    """Takes the place of the method's name when the node's outputs, in their order, are in the cache."""
+
+    outputs: list[object]
+
+
 def fallible(outputs: int) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
     """For one method's node: if it fails, or an input is a `Failure`, so is each output, and the run goes on."""
 
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         @wraps(function)
         def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+            if isinstance(done := kwargs.get("name"), Done):
+                return cast(Result, done.outputs[0] if outputs == 1 else tuple(done.outputs))
             failure = next((value for value in (*args, *kwargs.values()) if isinstance(value, Failure)), None)
             if failure is None:
                 try:
@@ -48,7 +58,12 @@ def fallible(outputs: int) -> Callable[[Callable[Arguments, Result]], Callable[A
 
 
 def is_fallible(node: Node) -> bool:
-    return any(name.startswith("params:method_name.") for name in node.inputs)
+    return naming_input(node) is not None
+
+
+def naming_input(node: Node) -> str | None:
+    """The input that tells one method's node which method it is for."""
+    return next((name for name in node.inputs if name.startswith("params:method_name.")), None)
 
 
 def lists_signatures(methods: Iterable[str]) -> bool:

@@ -1,6 +1,8 @@
 """The `netprog` command. Nothing heavy is imported until the arguments are parsed."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -10,6 +12,7 @@ from netprog import __version__
 from netprog.core.errors import NetprogError, showing_user_errors
 from netprog.project.conf import conf_folder
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _STUDY = "a folder, an archive or one table; or a TCGA code, GEO accession or cBioPortal id"
 _POOLED = f"{_STUDY}; repeat it to pool several"
 _MODEL = "one of a run's model_*.npz files, or such as atlas:brca"
@@ -161,6 +164,9 @@ def _run(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     os.environ["KEDRO_DISABLE_TELEMETRY"] = "1"
+    # A quarter of a short command would go on searching the libraries' objects for garbage: at import, and at exit.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     arguments = _parser().parse_args()
     sys.excepthook = showing_user_errors(sys.excepthook)
     try:

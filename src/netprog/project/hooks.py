@@ -18,10 +18,11 @@ from netprog.core.errors import Failure, NetprogError, showing_user_errors
 from netprog.core.parallel import connect
 from netprog.core.parameters import flattened
 from netprog.core.study import Study
-from netprog.pipelines.steps import is_fallible
+from netprog.pipelines.steps import Done, is_fallible
 from netprog.project.config import ConfigLoader
 from netprog.project.parameters import complete
 from netprog.project.record import MARKING, marking, new_record
+from netprog.project.reuse import Reuse
 from netprog.reading.summary import summarise_study
 from netprog.storage.lineage import NotStoredError, choose_version, known_inputs, lineage_of, parameters_of
 from netprog.storage.runs import RUN_RECORD
@@ -52,6 +53,7 @@ class RunHooks:
         outputs = {name: dataset for name, dataset in stored.items() if name not in inputs}
         self._runs = next(iter(stored.values())).runs
         self._runs.require_writable()
+        self._reuse = Reuse(self._runs)
 
         # Where two pipelines make one dataset, the running one's node counts, and then the default one's.
         ranked = [*reversed(list(pipelines.values())), pipeline]
@@ -125,12 +127,19 @@ class RunHooks:
         return read, known
 
     @hook_impl
-    def before_node_run(self, node: Node, is_async: bool) -> None:
+    def before_node_run(self, node: Node, inputs: dict[str, object], is_async: bool) -> dict[str, Done]:
         if is_async:
             raise NetprogError("netprog stores each fit as it finishes, which Kedro cannot do under --async: drop it.")
-        if self._record["made"].keys() & set(node.outputs):  # the others only prepare, or log their own progress
-            logger.info("%s", node.name.replace(".", ": ").replace("_", " "))
         self._started[node.name] = time.perf_counter()
+        if done := self._reuse.replaced_inputs(node, inputs):
+            self._record["from_cache"].append(node.name)
+        if self._record["made"].keys() & set(node.outputs):  # the others only prepare, or log their own progress
+            logger.info("%s%s", node.name.replace(".", ": ").replace("_", " "), ", done before" if done else "")
+        return done
+
+    @hook_impl
+    def after_node_run(self, node: Node, outputs: dict[str, object]) -> None:
+        self._reuse.store(node, outputs)
 
     @hook_impl
     def after_dataset_saved(self, dataset_name: str, data: object, node: Node) -> None:

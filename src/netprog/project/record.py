@@ -41,6 +41,7 @@ def new_record(
         "read": dict(read),
         "other_versions": {},
         "made": dict(made),
+        "from_cache": [],
         "failed": {},
         "seconds": {},
     }

@@ -1,8 +1,8 @@
 """A signature's genes on the network, and its heat map."""
 
 from textwrap import wrap
+from typing import TYPE_CHECKING
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -13,12 +13,17 @@ from netprog.core.outcome import GOOD, POOR
 from netprog.core.study import Study
 from netprog.report.style import BLUE, LAYER_COLOURS, VERMILION, WIDE, figure, plain
 
+if TYPE_CHECKING:
+    import networkx as nx
+
 _HEAT_GENES, _HEAT_COLUMNS = 40, 40
 _ARC_POINTS = 13
 
 
-def subnetwork(study: Study, signature: pd.DataFrame) -> nx.Graph:
+def subnetwork(study: Study, signature: pd.DataFrame) -> "nx.Graph":
     """A networkx graph whose nodes, best first, carry layer, direction and score."""
+
+    import networkx as nx  # a prediction need not wait for it
 
     graph = nx.Graph()
     for gene, rows in signature[is_gene(signature)].groupby("gene", sort=False):
@@ -30,8 +35,10 @@ def subnetwork(study: Study, signature: pd.DataFrame) -> nx.Graph:
     return graph
 
 
-def _around_a_circle(graph: nx.Graph) -> dict[str, np.ndarray]:
+def _around_a_circle(graph: "nx.Graph") -> dict[str, np.ndarray]:
     """Linked genes lie side by side, community by community, and the unlinked come last."""
+    import networkx as nx
+
     linked = graph.subgraph(gene for gene in graph if graph.degree(gene))
     communities = nx.community.greedy_modularity_communities(linked) if len(linked) else []
     order = [gene for community in communities for gene in graph if gene in community]
@@ -48,7 +55,7 @@ def _arc(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     return np.r_[from_start * start + from_start[::-1] * end, [[np.nan] * 2]]
 
 
-def network_figure(graph: nx.Graph) -> go.Figure:
+def network_figure(graph: "nx.Graph") -> go.Figure:
     places, square = _around_a_circle(graph), {"visible": False, "range": [-1.3, 1.3], "constrain": "domain"}
     font = int(np.clip(1800 / len(graph), 7, 12))
     height = int(np.clip(420 + 4 * len(graph), 520, 960))

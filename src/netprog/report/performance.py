@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from sklearn.metrics import roc_curve
+import sklearn
 
 from netprog.core.cohorts import within_cohorts
 from netprog.core.features import LEAST_IN_GROUP
@@ -54,7 +54,7 @@ def roc(predictions: pd.DataFrame, labels: pd.DataFrame) -> go.Figure:
     for method, look in method_lines(predictions["method"]).items():
         folds = table[table["method"] == method].groupby(["repeat", "fold"])
         curves = [
-            np.interp(grid, *roc_curve(fold["label"], fold["risk"])[:2])
+            np.interp(grid, *sklearn.metrics.roc_curve(fold["label"], fold["risk"])[:2])
             for _, fold in folds
             if fold["label"].nunique() > 1
         ]

@@ -9,10 +9,14 @@ from typing import Any
 
 from kedro.io import AbstractDataset
 
+from netprog.archive.files import whole_or_nothing
+from netprog.archive.format import read_archive, write_archive
+from netprog.core.errors import NetprogError
 from netprog.evaluation.fits import Fit
 from netprog.storage.runs import Runs
 
 _FOLDER = ".fits"
+_STEPS = ".steps"
 
 
 class CachedFits(Mapping[str, Fit]):
@@ -36,6 +40,29 @@ class CachedFits(Mapping[str, Fit]):
 
     def add(self, key: str, fit: Fit) -> None:
         self._runs.write_text(json.dumps(asdict(fit)), _FOLDER, f"{key}.json")
+
+
+class CachedSteps:
+    """The outputs of methods' steps on the whole cohort."""
+
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
+
+    def get(self, key: str) -> list[object] | None:
+        """None where they are missing or damaged."""
+        try:
+            with self._runs.system.open(self._path(key), "rb") as file:
+                outputs = read_archive(file, key)
+        except (FileNotFoundError, NetprogError):
+            return None
+        return outputs if isinstance(outputs, list) else None
+
+    def add(self, key: str, outputs: list[object]) -> None:
+        with whole_or_nothing(self._runs.system, self._path(key)) as file:
+            write_archive(outputs, file)
+
+    def _path(self, key: str) -> str:
+        return self._runs.path(_STEPS, f"{key}.npz")
 
 
 class FitsDataset(AbstractDataset[dict[str, Fit], Mapping[str, Fit]]):

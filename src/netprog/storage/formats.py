@@ -11,7 +11,8 @@ from kedro_datasets.pandas import CSVDataset
 from netprog.archive.files import whole_or_nothing
 from netprog.archive.format import read_archive, write_archive
 
-_FORMULA = r"^(?=[=+\-@\t\r'])"
+_FORMULA = re.compile(r"^(?=[=+\-@\t\r'])")
+_GUARDED = re.compile("^'")
 
 
 class ArchiveDataset(AbstractDataset[object, object]):
@@ -36,19 +37,19 @@ class TableDataset(CSVDataset):
     """Text that a spreadsheet would run as a formula gets a leading apostrophe, which loading removes."""
 
     def load(self) -> pd.DataFrame:
-        return _map_text(super().load(), "^'", "")
+        return _map_text(super().load(), _GUARDED, "")
 
     def save(self, data: pd.DataFrame) -> None:
         super().save(_map_text(data, _FORMULA, "'"))
 
 
-def _map_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
+def _map_text(table: pd.DataFrame, pattern: re.Pattern[str], replacement: str) -> pd.DataFrame:
     def change(cell: object) -> object:
-        return re.sub(pattern, replacement, cell, count=1) if isinstance(cell, str) else cell
+        return pattern.sub(replacement, cell, count=1) if isinstance(cell, str) else cell
 
     text = [name for name, column in table.items() if column.dtype.kind == "O" and len(column)]
     return table.assign(
-        **{name: table[name].map({cell: change(cell) for cell in table[name].unique()}) for name in text}
+        **{name: table[name].map({cell: change(cell) for cell in table[name].unique().tolist()}) for name in text}
     )
 
 

@@ -4,9 +4,9 @@ from typing import ClassVar
 
 import numpy as np
 import pandas as pd
+import sklearn
 from scipy import sparse
 from scipy.special import expit
-from sklearn.preprocessing import minmax_scale
 
 from netprog.core.errors import NetprogError
 from netprog.core.network import Network
@@ -16,7 +16,6 @@ from netprog.methods.declare import DEVICE, HORIZON, NETWORK, SEED, TREES, WALK_
 from netprog.methods.steps.cohort import Cohort
 from netprog.methods.steps.correlation import weighted_by_correlation
 from netprog.methods.steps.grouping import cluster
-from netprog.methods.steps.walks import random_walks
 
 
 @estimator
@@ -59,7 +58,10 @@ class G2Vec(TwoClassMethod):
         )
         vectors = self._vectors(walks, np.arange(len(sets)) < len(poor - good))
         clusters = cluster(vectors, 3, self._seed())
-        score = (minmax_scale(np.linalg.norm(vectors, axis=1)) + minmax_scale(cohort.t[cohort.layer].abs())) / 2
+        score = (
+            sklearn.preprocessing.minmax_scale(np.linalg.norm(vectors, axis=1))
+            + sklearn.preprocessing.minmax_scale(cohort.t[cohort.layer].abs())
+        ) / 2
         ranking = by_score(score, cohort.genes, cluster=clusters)
         return ranking[ranking["cluster"] != np.bincount(clusters).argmax()]
 
@@ -67,6 +69,8 @@ class G2Vec(TwoClassMethod):
         return cohort.signature(ranking.groupby("cluster").head(max(1, self.n_genes // 2)))
 
     def _gene_sets(self, adjacency: sparse.csr_array, values: np.ndarray) -> set[bytes]:
+        from netprog.methods.steps.walks import random_walks  # numba is slow to import
+
         strong = weighted_by_correlation(adjacency, values)
         strong = strong.multiply(strong > self.min_correlation).tocsr()
         walks = random_walks(strong, strong.data, self.walks_per_gene, self.max_length, self._seed())

@@ -3,21 +3,22 @@
 Coxnet and the forest are scikit-survival's, which is an extra.
 """
 
+from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedKFold
+import sklearn
 
 from netprog.core.errors import NetprogError
 from netprog.core.features import layers_of
-from netprog.core.outcome import event_and_time
+from netprog.core.outcome import event_and_time, make_outcome
 from netprog.core.parameters import parameter
 from netprog.core.study import CLINICAL
 from netprog.methods.base import Method
-from netprog.methods.declare import FEATURES, SEED, estimator
+from netprog.methods.declare import FEATURES, SEED, THREADS, estimator
 from netprog.methods.steps.signatures import cox_signature, direction, with_directions
 from netprog.models.heads import Trees, cox_head
 from netprog.models.predictor import Inputs, Predictor, thirds
@@ -102,7 +103,7 @@ class Coxnet(Method):
         path = model.fit(values, evened).coef_
         model.set_params(alphas=model.alphas_)
         merit = np.zeros(path.shape[1])
-        folds = StratifiedKFold(3, shuffle=True, random_state=self._seed())
+        folds = sklearn.model_selection.StratifiedKFold(3, shuffle=True, random_state=self._seed())
         for train, test in folds.split(values, event_and_time(y)[0]):
             risks = values[test] @ model.fit(values[train], evened[train]).coef_
             scores = [c_index(y[test], risk) for risk in risks.T]
@@ -119,7 +120,10 @@ class SurvivalForest(Method):
 
     max_genes: int = parameter(1000, "The most variable genes that are used.", gt=0)
     n_trees: int = parameter(100, "The trees in the forest.", gt=0)
+    cut_points: int = parameter(31, "The quantiles of a feature at which a split is tried.", gt=0, le=1000)
+    time_points: int = parameter(50, "The most event times that a split is judged at.", gt=0)
     n_features: int = FEATURES
+    n_jobs: int | None = THREADS
     random_state: int | None = SEED
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> tuple[pd.DataFrame, Predictor]:
@@ -127,10 +131,15 @@ class SurvivalForest(Method):
         kept = np.lexsort((-inputs.scale, genes))[: self.max_genes + (~genes).sum()]
         inputs, values = inputs.take(kept), values[:, kept]
         model = _sksurv("ensemble").RandomSurvivalForest(
-            self.n_trees, min_samples_leaf=5, low_memory=True, random_state=self._seed()
+            self.n_trees, min_samples_leaf=5, low_memory=True, n_jobs=self.n_jobs, random_state=self._seed()
         )
-        trees = [tree.tree_ for tree in model.fit(values, on_one_clock(y)).estimators_]
+        # Each split that scikit-survival tries costs a pass over the node's patients.
+        cuts = np.quantile(values, np.linspace(0, 1, self.cut_points + 2)[1:-1], axis=0).T
+        bins = np.transpose([np.searchsorted(own, column) for own, column in zip(cuts, values.T)])
+        model.fit(bins, _on_grid(on_one_clock(y), self.time_points))
+        trees = [tree.tree_ for tree in model.estimators_]
         forest = Trees.from_fitted(trees, [tree.value[:, 0, 0] for tree in trees])
+        forest = replace(forest, threshold=cuts[forest.feature, forest.threshold.clip(0).astype(int)])
         splits = np.concatenate([tree.feature[tree.feature >= 0] for tree in trees])
         signature = inputs.columns.to_frame(index=False, name=["layer", "gene"])[["gene", "layer"]].assign(
             score=np.bincount(splits, minlength=len(kept)) / self.n_trees,
@@ -140,3 +149,16 @@ class SurvivalForest(Method):
         return signature.nlargest(self.n_features, "score").reset_index(drop=True), Predictor(
             inputs, forest, thirds(risks)
         )
+
+
+def _on_grid(y: np.ndarray, points: int) -> np.ndarray:
+    """Times as places on a grid of event times: a split costs a pass over all distinct times.
+
+    Where the grid holds every event time, the log-rank statistic is exactly as before.
+    """
+    event, time = event_and_time(y)
+    grid = np.unique(time[event])
+    if len(grid) > points:
+        grid = np.unique(np.quantile(time[event], np.arange(1, points + 1) / points, method="inverted_cdf"))
+    died_by, seen_until = np.searchsorted(grid, time) + 1, np.searchsorted(grid, time, side="right")
+    return make_outcome(event, 1 + np.where(event, died_by, seen_until))

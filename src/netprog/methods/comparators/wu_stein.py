@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
+import sklearn
 
 from netprog.core.arrays import moments, z_scores
 from netprog.core.errors import NetprogError
@@ -68,6 +68,8 @@ class WuStein(TwoClassMethod):
         )
         totals = inputs.transform(values) @ members
         weights = members @ (first_component(z_scores(totals)) / moments(totals)[2])
-        logistic = LogisticRegression().fit((inputs.transform(values) @ weights)[:, None], cohort.poor)
+        logistic = sklearn.linear_model.LogisticRegression().fit(
+            (inputs.transform(values) @ weights)[:, None], cohort.poor
+        )
         head = Layers([weights[:, None] * logistic.coef_], [logistic.intercept_])
         return Predictor(inputs, head, thirds(head.risk(inputs.transform(values))), self.horizon_years)

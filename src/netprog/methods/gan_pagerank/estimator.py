@@ -14,7 +14,7 @@ from netprog.core.network import Network
 from netprog.core.parallel import in_threads
 from netprog.core.parameters import Listed, parameter
 from netprog.methods.base import TwoClassMethod
-from netprog.methods.declare import DAMPING, DEVICE, HORIZON, NETWORK, SEED, THREADS, estimator
+from netprog.methods.declare import DAMPING, HORIZON, NETWORK, SEED, THREADS, estimator
 from netprog.methods.steps.classifiers import fit_mlp
 from netprog.methods.steps.cohort import Cohort, best
 from netprog.methods.steps.pagerank import pagerank
@@ -63,7 +63,6 @@ class GanPageRank(TwoClassMethod):
     alphas: Annotated[Sequence[PositiveFloat], Listed] = parameter(
         (100, 200), "The MLP's candidate L2 penalties.", min_length=1
     )
-    device: str = DEVICE
     n_jobs: int | None = THREADS
     random_state: int | None = SEED
 
@@ -101,14 +100,14 @@ class GanPageRank(TwoClassMethod):
         self, cohort: Cohort, scores: pd.DataFrame, subnetwork: Network
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Each gene's PageRank in each repeat with the layers that would stand for it; and the GANs' losses."""
-        from netprog.methods.gan_pagerank.gan import train_gan
+        from netprog.methods.gan_pagerank.gan import train_gan  # numba is slow to import
 
         genes, adjacency, seed = subnetwork.genes, subnetwork.adjacency, self._seed()
         real = cohort.take(pd.MultiIndex.from_arrays([scores.loc[genes].idxmax(axis=1), genes]))
         np.copyto(real, moments(real)[1].astype(np.float32), where=np.isnan(real))
 
         def run(repeat: int) -> tuple[np.ndarray, pd.DataFrame]:
-            weights, losses = train_gan(adjacency, real, self.epochs, self.learning_rate, self.device, [seed, repeat])
+            weights, losses = train_gan(adjacency, real, self.epochs, self.learning_rate, [seed, repeat])
             table = pd.DataFrame(losses, columns=["discriminator", "generator"]).rename_axis("step").reset_index()
             return pagerank(adjacency, weights, self.damping, self.tolerance), table.assign(repeat=repeat + 1)
 

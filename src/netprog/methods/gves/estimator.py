@@ -22,10 +22,8 @@ from netprog.methods.declare import (
     WALKS,
     estimator,
 )
-from netprog.methods.gves.cbow import initial_vectors, train_cbow, train_gensim
 from netprog.methods.steps.cohort import Cohort, best
-from netprog.methods.steps.grouping import group_patients, mutual_information, two_means
-from netprog.methods.steps.walks import random_walks
+from netprog.methods.steps.grouping import group_patients
 
 
 @estimator
@@ -94,6 +92,8 @@ class GVES(TwoClassMethod):
         self, cohort: Cohort, scores: pd.DataFrame, subnetwork: Network, groups: pd.DataFrame
     ) -> pd.DataFrame:
         """Within each group of patients, how well two clusters of a gene's vectors match the labels."""
+        from netprog.methods.gves.scoring import mutual_information, two_means  # numba is slow to import
+
         vectors, total = self.embed(cohort, subnetwork), np.zeros(len(subnetwork.genes))
         for patients in groups.groupby("group").indices.values():
             weight = len(patients) / len(groups) if self.variant == "signed" else 1
@@ -102,6 +102,9 @@ class GVES(TwoClassMethod):
 
     def embed(self, cohort: Cohort, subnetwork: Network) -> np.ndarray:
         """Genes x dimensions x patients."""
+        from netprog.methods.gves.cbow import initial_vectors, train_cbow, train_gensim
+        from netprog.methods.steps.walks import random_walks
+
         seed, adjacency = self._seed(), subnetwork.adjacency
         weights = self._step_weights(cohort.values[:, cohort.genes.get_indexer(subnetwork.genes)], cohort.poor) + 1e-9
         start = initial_vectors(len(subnetwork.genes), self.dimensions, seed)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import Ridge
+import sklearn
 
 from netprog.core.study import OMICS
 from netprog.methods.steps.signatures import cox_signature
@@ -82,5 +82,5 @@ def _take_over(scores: np.ndarray, coefficients: np.ndarray, target: np.ndarray)
     """The chosen genes take over the others' part. Their weights only grow, so no direction is reversed."""
     signs = np.sign(coefficients)
     unexplained = target - scores @ coefficients
-    growth = Ridge(_PENALTY * len(target), positive=True).fit(scores * signs, unexplained).coef_
+    growth = sklearn.linear_model.Ridge(_PENALTY * len(target), positive=True).fit(scores * signs, unexplained).coef_
     return np.asarray(coefficients + signs * growth)

@@ -5,18 +5,15 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
+import sklearn
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold
-from sklearn.neural_network import MLPClassifier
 
 from netprog.models.heads import Layers, Trees
 
 
 def fit_forest(values: np.ndarray, poor: np.ndarray, n_trees: int, seed: int) -> tuple[Trees, np.ndarray]:
     """The forest, and the patients' out-of-bag risks."""
-    model = RandomForestClassifier(n_trees, random_state=seed).fit(values, poor)
+    model = sklearn.ensemble.RandomForestClassifier(n_trees, random_state=seed).fit(values, poor)
     trees = [tree.tree_ for tree in model.estimators_]
     forest = Trees.from_fitted(trees, [tree.value[:, 0, 1] for tree in trees])
     return forest, forest.out_of_bag(values, model.estimators_samples_)
@@ -27,11 +24,11 @@ def fit_mlp(
 ) -> Layers:
     """The size and penalty are chosen by 3-fold validation on these patients."""
     candidates = list(product(hidden_units, alphas))
-    folds = list(StratifiedKFold(3, shuffle=True, random_state=seed).split(values, poor))
+    folds = list(sklearn.model_selection.StratifiedKFold(3, shuffle=True, random_state=seed).split(values, poor))
 
     def merit(candidate: tuple[int, float]) -> float:
         risks = [_mlp(values[train], poor[train], *candidate, seed).risk(values[test]) for train, test in folds]
-        return sum(roc_auc_score(poor[test], risk) for (_, test), risk in zip(folds, risks))
+        return sum(sklearn.metrics.roc_auc_score(poor[test], risk) for (_, test), risk in zip(folds, risks))
 
     return _mlp(values, poor, *(max(candidates, key=merit) if len(candidates) > 1 else candidates[0]), seed)
 
@@ -39,7 +36,9 @@ def fit_mlp(
 def _mlp(values: np.ndarray, poor: np.ndarray, hidden: int, alpha: float, seed: int) -> Layers:
     # From this penalty on, all-zero weights are the optimum and every patient would get the same risk.
     collapse = float(np.linalg.norm(values.T @ (poor - poor.mean())))
-    model = MLPClassifier([hidden], solver="lbfgs", alpha=min(alpha, collapse / 2), max_iter=60, random_state=seed)
+    model = sklearn.neural_network.MLPClassifier(
+        [hidden], solver="lbfgs", alpha=min(alpha, collapse / 2), max_iter=60, random_state=seed
+    )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(values, poor)
     return Layers(model.coefs_, model.intercepts_)

@@ -1,72 +1,32 @@
-"""Grouping patients by their expression, and by each gene's vectors."""
+"""Grouping patients by their expression."""
 
 import warnings
 
 import numpy as np
-from numba import njit
-from scipy.special import entr
-from sklearn.cluster import KMeans
+import sklearn
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import silhouette_score
 from sklearn.utils.extmath import randomized_svd
 
 from netprog.core.arrays import z_scores
+from netprog.core.parallel import one_blas_thread
 
 
 def cluster(points: np.ndarray, count: int, seed: int) -> np.ndarray:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer distinct points than clusters
-        return np.asarray(KMeans(count, n_init=5, random_state=seed).fit_predict(points))
+        return np.asarray(sklearn.cluster.KMeans(count, n_init=5, random_state=seed).fit_predict(points))
 
 
 def group_patients(values: np.ndarray, max_groups: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """k-means on two principal components, with k by silhouette. Returns the groups and the components."""
-    axes, spread, _ = randomized_svd(z_scores(values), 2, n_iter=4, random_state=seed)
+    with one_blas_thread():
+        axes, spread, _ = randomized_svd(z_scores(values), 2, n_iter=4, random_state=seed)
     points = np.zeros((len(values), 2))
     points[:, : len(spread)] = axes * spread
     options = [cluster(points, count, seed) for count in range(2, min(max_groups, len(values) - 1) + 1)]
 
     def merit(groups: np.ndarray) -> float:
-        return float(silhouette_score(points, groups, sample_size=min(len(points), 2000), random_state=seed))
+        return float(
+            sklearn.metrics.silhouette_score(points, groups, sample_size=min(len(points), 2000), random_state=seed)
+        )
 
     return max((groups for groups in options if groups.any()), key=merit, default=np.zeros(len(values), int)), points
-
-
-@njit(nogil=True, cache=True, fastmath=True)
-def two_means(vectors: np.ndarray, patients: np.ndarray) -> np.ndarray:
-    """For each gene of `vectors` (genes x dimensions x patients), these patients in two clusters.
-
-    Lloyd's algorithm from a cut along the first principal axis, which needs no random restarts.
-    """
-    genes, dimensions, size = vectors.shape[0], vectors.shape[1], len(patients)
-    sides = np.zeros((genes, size), np.bool_)
-    points = np.empty((dimensions, size), np.float32)
-    for gene in range(genes):
-        for dimension in range(dimensions):
-            values = vectors[gene, dimension][patients]
-            points[dimension] = (values - values[0]) - (values - values[0]).mean()
-        position = points[np.argmax((points**2).sum(axis=1))].copy()
-        for _ in range(12):
-            position = (points @ position) @ points
-            position /= np.abs(position).max() + np.float32(1e-30)
-        side = position > 0
-        for _ in range(100):
-            count = side.sum()
-            if count == 0 or count == size:
-                break
-            # The points are centred, so both means lie along the sum of one side.
-            axis = points @ side.astype(np.float32)
-            moved = axis @ points > (axis @ axis) * (1 / count - 1 / (size - count)) / 2
-            if (moved == side).all():
-                break
-            side = moved
-        sides[gene] = side
-    return sides
-
-
-def mutual_information(sides: np.ndarray, poor: np.ndarray) -> np.ndarray:
-    """Normalised mutual information of each row with the labels; 0 where either has one value."""
-    hits, side, share = (sides & poor).mean(axis=1), sides.mean(axis=1), poor.mean()
-    cells = np.maximum([hits, side - hits, share - hits, 1 - side - share + hits], 0)
-    apart = entr(side) + entr(1 - side) + entr(share) + entr(1 - share)
-    # Rounded, so that equal tables tie exactly.
-    return np.asarray(np.round(2 * (apart - entr(cells).sum(axis=0)) / np.maximum(apart, 1e-3), 10).clip(0))

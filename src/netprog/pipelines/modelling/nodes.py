@@ -92,5 +92,5 @@ def _with_pathways(model: Model, gene_sets: pd.DataFrame) -> Model:
 
 
 def list_panel(signature: pd.DataFrame | Failure) -> pd.DataFrame | Failure:
-    """What a lab needs: the risk is the sum of coefficient x (log2 value - mean)."""
+    """What a lab needs: the risk is the sum of coefficient x (log value - mean)."""
     return signature if isinstance(signature, Failure) else signature[["gene", "coefficient", "mean", "direction"]]

@@ -8,7 +8,7 @@ from netprog.models.signature import SHIPPED
 
 _FOREST = "a random forest of {n_trees} trees"
 _BY_SECTION = {
-    "network_cox": "ridge Cox regression on all omics layers and covariates",
+    "network_cox": "ridge Cox regression on all omics layers and any covariates",
     "network_cox_panel": (
         "{n_genes} well-expressed genes, with weights that sum to zero, fitted to the risk from a ridge Cox model of "
         "the mRNA"

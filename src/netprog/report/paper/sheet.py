@@ -32,7 +32,7 @@ def model_sheet(model: Model) -> pd.DataFrame:
     predictor, head = model.predictor, model.predictor.head
     assert isinstance(head, Linear)
     inputs = predictor.inputs
-    values, notes = _invented_patient(inputs)
+    values, notes = _invented_patient(inputs, from_amounts=inputs.relative and not _came_logged(model))
     terms = inputs.columns.to_frame(index=False, name=["layer", "name"]).assign(
         kind="term", coefficient=head.weights, mean=inputs.center, sd=inputs.scale, clip=inputs.clip, value=values,
         note=notes,
@@ -56,8 +56,9 @@ def _formula(model: Model) -> dict[str, str]:
     inputs, lines = model.predictor.inputs, {}
     if inputs.relative and model.mrna_scale != "zscore":
         lines["risk"] = "The sum over the genes of coefficient * (value - mean). The coefficients sum to zero."
+        logarithm = "a logarithm to the same base as in training" if _came_logged(model) else "log2(amount + 1)"
         lines["mrna"] = (
-            f"A value is log2(amount + 1), at any depth. The means are for training's scale ({model.mrna_scale}); "
+            f"A value is {logarithm}, at any depth. The means are for training's scale ({model.mrna_scale}); "
             "another platform shifts all risks alike, so the baseline and the cut-offs then need a reference batch."
         )
     else:
@@ -78,18 +79,23 @@ def _formula(model: Model) -> dict[str, str]:
     return lines
 
 
+def _came_logged(model: Model) -> bool:
+    """Then netprog took no logarithm itself, and does not know the base."""
+    return (model.preparation and model.preparation.mrna) in (None, AS_GIVEN)
+
+
 def _mrna_scale(model: Model) -> str:
-    done = model.preparation and model.preparation.mrna
-    if done in (None, AS_GIVEN):
+    if _came_logged(model):
         return f"on the scale of the training study ({model.mrna_scale})"
+    done = model.preparation and model.preparation.mrna
     return f"{done}, per million of the protein-coding genes" if done == PER_MILLION else str(done)
 
 
-def _invented_patient(inputs: Inputs) -> tuple[np.ndarray, list[str]]:
+def _invented_patient(inputs: Inputs, from_amounts: bool) -> tuple[np.ndarray, list[str]]:
     """Random values around the training means, which are nobody's."""
     layers, names = inputs.columns.get_level_values(0), inputs.columns.get_level_values(1)
     shifts = np.random.default_rng(0).normal(0, 0.6, len(names))
-    if inputs.relative and inputs.center.min() > 1:
+    if from_amounts and inputs.center.min() > 1:
         counts = (_INVENTED_DEPTH * 2 ** (inputs.center + shifts)).round()
         return np.log2(counts + 1), [f"from an amount of {count:.0f}" for count in counts]
     is_covariate = layers == CLINICAL
