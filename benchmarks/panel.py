@@ -10,12 +10,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from real_cohorts import LISTED, cohort, cross_validated, outside_cohorts
+from real_cohorts import GENOME_WIDE, LISTED, cohort, cross_validated, outside_cohorts
 
 import netprog
 from netprog import Model, NetworkCox, NetworkCoxPanel
-
-GENOME_WIDE = ("brca", "lgg", "luad", "paad")
 
 
 def on_outside_cohort(data: Path, name: str) -> pd.Series:

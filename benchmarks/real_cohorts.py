@@ -12,7 +12,8 @@ from netprog.core.features import measured
 from netprog.core.outcome import DEFAULT_HORIZON, HORIZONS
 
 LISTED = pd.read_csv(Path(netprog.__file__).parent / "models/atlas/cohorts.tsv", sep="\t", index_col="name")
-SEVEN = ["paad", "brca", "lgg", "luad", "kirc", "lihc", "stad"]
+GENOME_WIDE = ["paad", "brca", "lgg", "luad"]
+SEVEN = [*GENOME_WIDE, "kirc", "lihc", "stad"]
 _LEAST_EVENTS = 19
 
 

@@ -1,17 +1,19 @@
 """New patients are checked against the training patients."""
 
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import rankdata
+from scipy.stats import norm, rankdata
 from sksurv.nonparametric import kaplan_meier_estimator
 from support import noise_cohort, read, run_here, write_files
 
 import netprog
 from netprog import Model, NetprogError, NetworkCox, Study
 from netprog.core.outcome import make_outcome
+from netprog.evaluation import diagnostics
 from netprog.evaluation.diagnostics import added_value
 
 COVARIATES = ["size", "smoker", "sex"]
@@ -183,3 +185,13 @@ def test_added_value_leaves_a_covariate_its_own_hazard_ratio():
     table = added_value(predictions, study).set_index("term")
     assert table.loc["stage", "hazard_ratio"] == pytest.approx(2, abs=0.4) and "(stage-2)^2" in table.index
     assert table.loc["risk", "ci_low"] < 1 < table.loc["risk", "ci_high"]
+
+
+def test_the_risks_added_value_has_a_wider_interval_than_a_fixed_scores(study):
+    predictions = netprog.compare(study, ["ridge_cox"], 2, folds=3, workers=1).predictions
+    with mock.patch.object(diagnostics, "INFLATION_OF_RISK", 1):
+        fixed = added_value(predictions, study).set_index("term")
+    table = added_value(predictions, study).set_index("term")
+    widening = np.log(table["ci_high"] / table["ci_low"]) / np.log(fixed["ci_high"] / fixed["ci_low"])
+    assert widening["risk"] == pytest.approx(1.5) and np.allclose(widening.drop("risk"), 1)
+    assert norm.isf(table.loc["risk", "p_value"] / 2) == pytest.approx(norm.isf(fixed.loc["risk", "p_value"] / 2) / 1.5)

@@ -9,6 +9,7 @@ from sksurv.nonparametric import kaplan_meier_estimator
 from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import SurvfuncRight
 from statsmodels.stats.meta_analysis import combine_effects
+from statsmodels.stats.multitest import multipletests
 
 from netprog.core.outcome import make_outcome
 from netprog.stats.meta_analysis import random_effects
@@ -84,3 +85,12 @@ def test_random_effects():
     assert found == pytest.approx([expected.mean_effect_re, *expected.conf_int(use_t=True)[3], expected.i2])
     alike = random_effects(np.full(3, 0.5), np.full(3, 0.2))
     assert alike.high - alike.value > 1.96 * 0.2 / np.sqrt(3)
+
+
+def test_interactions_are_corrected_as_statsmodels_does(sample):
+    y, risk, age = sample
+    noise = np.random.default_rng(0).integers(2, size=(2, len(y))).astype(float)
+    clinical = pd.DataFrame({"age": age, "er": noise[0], "pr": noise[1]})
+    tests = subgroup_table(y, risk, clinical, ["er", "pr", "absent"]).drop_duplicates("variable").dropna()
+    assert len(tests) == 3
+    assert tests["interaction_holm"].tolist() == pytest.approx(multipletests(tests["interaction_p"], method="holm")[1])

@@ -13,6 +13,8 @@ from netprog.stats.curves import group_curves
 from netprog.stats.hazard_ratios import cox_table
 from netprog.stats.odds import event_share
 
+# Each patient's outcome also shaped the other folds' risks. See benchmarks/added_value.py.
+INFLATION_OF_RISK = 1.5
 _BINS = 5
 _COX_COLUMNS = ["method", "term", "hazard_ratio", "ci_low", "ci_high", "p_value", "proportional_p", "patients"]
 
@@ -63,7 +65,7 @@ def added_value(predictions: pd.DataFrame, study: Study) -> pd.DataFrame:
             centred = table["omics_risk"] - by_fold.transform("mean")
             risk = (centred / by_fold.transform("std").where(lambda spread: spread > 1e-9)).fillna(0).rename("risk")
             terms = pd.concat([risk, covariates.loc[table["patient"]].set_axis(table.index)], axis=1).dropna()
-            tables.append(cox_table(terms, table.loc[terms.index]).assign(method=method))
+            tables.append(cox_table(terms, table.loc[terms.index], {"risk": INFLATION_OF_RISK}).assign(method=method))
     return (
         pd.concat(tables, ignore_index=True).reindex(columns=_COX_COLUMNS)
         if tables

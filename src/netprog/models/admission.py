@@ -15,7 +15,8 @@ from netprog.models.cohort_scales import on_one_scale
 from netprog.models.covariates import checked_covariates, lacking_covariates
 from netprog.models.coverage import LEAST_COVERAGE
 from netprog.models.harmonise import OtherScaleError, in_one_unit, learn_platform, levelled_study, moved, require_scale
-from netprog.models.predictor import Inputs
+from netprog.models.missing_genes import making_up
+from netprog.models.predictor import Inputs, Predictor
 from netprog.models.preparation import on_the_same_genes, prepared_alike, require_known_mutations
 from netprog.models.trained import Trained
 from netprog.models.training_patients import recognise
@@ -35,6 +36,7 @@ _SAME_SOURCE = (
 @dataclass(frozen=True, eq=False)
 class Admitted:
     study: Study  # on the model's scale
+    predictor: Predictor  # the model's, making up for missing genes
     in_training: np.ndarray
     coverage: dict[str, float]  # by layer
     platform: pd.DataFrame | None  # the study's own means and sds, if it was harmonised
@@ -56,16 +58,18 @@ def admit(model: Trained, study: Study, harmonise: bool, or_harmonise: bool = Fa
     coverage = _require_coverage(model, study, unmeasured)
     X, notes = checked_covariates(_without(study.X, inputs.columns[unmeasured]), inputs, model.features)
     notes += _what_is_lacking(inputs, unmeasured, X, coverage)
-    study = replace(study, X=X)
+    predictor, made_up = making_up(model, X)
+    study, notes = replace(study, X=X), notes + made_up
+    admitted = Admitted(study, predictor, in_training, coverage, None, notes, lenders)
     is_panel = inputs.relative and "zscore" not in (model.mrna_scale, study.mrna_scale)
     if is_panel:
         study = levelled_study(study, model.reference if model.platform is None else model.platform)
     if not harmonise:
         try:
-            return Admitted(_as_it_is(model, study), in_training, coverage, None, notes, lenders)
+            return replace(admitted, study=_as_it_is(model, study))
         except OtherScaleError:
             if is_panel and not or_harmonise:
-                return Admitted(study, in_training, coverage, None, [*notes, _UNCALIBRATED], lenders, calibrated=False)
+                return replace(admitted, study=study, notes=[*notes, _UNCALIBRATED], calibrated=False)
             if not or_harmonise:
                 raise
     platform = learn_platform(study, model.reference)
@@ -77,7 +81,7 @@ def admit(model: Trained, study: Study, harmonise: bool, or_harmonise: bool = Fa
     if not in_training.any() and id_stems(own_ids(X.index)) & set(model.id_stems):
         notes.append(_SAME_SOURCE)
     harmonised = replace(study, X=moved(study.X, platform, model.reference))
-    return Admitted(harmonised, in_training, coverage, platform, notes, lenders)
+    return replace(admitted, study=harmonised, platform=platform, notes=notes)
 
 
 def _as_it_is(model: Trained, study: Study) -> Study:

@@ -45,12 +45,22 @@ class Covariation:
         """The correlation, in training, of the score from the measured features with the score from all."""
         if not self.weights[~measured].any():
             return 1.0
+        shared, variance = self._part_of_score(measured)
+        return float(shared / np.sqrt(variance)) if shared else 0.0
+
+    def slope(self, measured: np.ndarray) -> np.ndarray:
+        """For each patient: that of the score from all features on the score from their measured ones, in training."""
+        shared, variance = self._part_of_score(measured)
+        return np.asarray((self.weights @ self.with_score) * shared / np.maximum(variance, 1e-30))
+
+    def _part_of_score(self, measured: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The measured features' score: its covariance with the standardised full score, and its variance."""
         kept = self.weights * measured.astype(float)
         shared = kept @ self.with_score
         own_noise, all_noise = kept**2 @ self.noise, self.weights**2 @ self.noise
         # Over all features the noise cancels, since the score was taken out before.
-        rest = np.sum((self.factors @ kept) ** 2) + own_noise * max(1 - own_noise / (all_noise or 1), 0)
-        return float(shared / np.sqrt(shared**2 + rest)) if shared else 0.0
+        noise = own_noise * np.maximum(1 - own_noise / (all_noise or 1), 0)
+        return shared, shared**2 + np.sum((kept @ self.factors.T.astype(float)) ** 2, axis=-1) + noise
 
 
 def learn_covariation(predictor: Predictor, X: pd.DataFrame) -> dict[str, Covariation]:

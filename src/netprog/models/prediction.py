@@ -35,7 +35,7 @@ class Prediction(NamedTuple):
 
 
 def predict(model: Trained, admitted: Admitted, years: Sequence[float]) -> Prediction:
-    study = admitted.study
+    study, model = admitted.study, replace(model, predictor=admitted.predictor)
     if not admitted.calibrated and isinstance(head := model.predictor.head, Linear):
         model = replace(model, predictor=replace(model.predictor, head=ranking_head(head.weights)))
     table = _score(model, study.X, years).assign(in_training=admitted.in_training)

@@ -38,12 +38,13 @@ def _resident(children: bool) -> int:
 
 
 @contextmanager
-def _measured(interface: str, what: str) -> Iterator[None]:
-    peaks, done = [_resident(children=interface != "api")], threading.Event()
+def measured(interface: str, what: str, in_children: bool) -> Iterator[None]:
+    """Print a row of the seconds and the peak memory, of this process or of those that it starts."""
+    peaks, done = [_resident(in_children)], threading.Event()
 
     def watch() -> None:
-        while not done.wait(0.02 if interface == "api" else 0.5):
-            peaks.append(_resident(children=interface != "api"))
+        while not done.wait(0.3 if in_children else 0.02):
+            peaks.append(_resident(in_children))
 
     threading.Thread(target=watch, daemon=True).start()
     start = time.perf_counter()
@@ -58,13 +59,13 @@ def _measured(interface: str, what: str) -> Iterator[None]:
 
 def _through_api(study: Path, reference: Path, horizon: float, methods: list[str]) -> None:
     loaded = None
-    with _measured("api", "load_study"):
+    with measured("api", "load_study", in_children=False):
         loaded = load_study(study, reference)
     if loaded is None:
         return
     for name in methods:
         method = make_method(name, {"network": loaded.network, "horizon_years": horizon})
-        with _measured("api", f"fit {name}"), silenced():
+        with measured("api", f"fit {name}", in_children=False), silenced():
             method.fit(loaded.X, loaded.y)
 
 
@@ -77,7 +78,7 @@ def _through_command(interface: str, study: Path, reference: Path, settings: str
         print("kedro\twhole run\tskipped: it needs a checkout")
         return
     program = shutil.which({"console": "netprog", "kedro": "kedro"}[interface], path=Path(sys.executable).parent)
-    with _measured(interface, "whole run"):
+    with measured(interface, "whole run", in_children=True):
         finished = subprocess.run([str(program), "run", "--params", settings], cwd=project, capture_output=True)
         if finished.returncode:
             raise NetprogError(finished.stderr.decode(errors="replace").strip()[-300:])

@@ -88,7 +88,7 @@ def score_model(model: Model, study: Study) -> Scores:
         except NetprogError as error:
             scores.refused[part] = str(error)
             continue
-        scores.parts[part], scores.admitted[part] = _score(fit, admitted.study.X), admitted
+        scores.parts[part], scores.admitted[part] = _score(fit, admitted), admitted
     if not scores.parts:
         raise NetprogError(next(iter(scores.refused.values())))
     fullest = list(scores.admitted.values())[-1]
@@ -97,8 +97,8 @@ def score_model(model: Model, study: Study) -> Scores:
     return scores
 
 
-def _score(model: Model, X: pd.DataFrame) -> Score:
-    predictor = model.predictor
+def _score(model: Model, admitted: Admitted) -> Score:
+    predictor, X = admitted.predictor, admitted.study.X
     has_features = ~np.isnan(aligned(X, predictor.inputs.columns)).all(axis=1)
     # A patient without covariates has the average clinical risk, so that all parts are judged on the same patients.
     risk = np.where(has_features | (model.alone(CLINICAL) is model), predictor.risk(X), np.nan)

@@ -12,7 +12,8 @@ from netprog.validation.figures import Figure
 from netprog.validation.measures import hazard_ratio, share_figure
 
 SUBGROUP_COLUMNS = [
-    "variable", "level", "patients", "events", "c_index", "hazard_ratio", "ci_low", "ci_high", "interaction_p", "status"
+    "variable", "level", "patients", "events", "c_index", "hazard_ratio", "ci_low", "ci_high", "interaction_p",
+    "status", "interaction_holm",
 ]  # fmt: skip
 _MOST_CODES = 5
 
@@ -44,7 +45,15 @@ def subgroup_table(y: np.ndarray, risk: np.ndarray, clinical: pd.DataFrame, name
                     ratio.status,
                 )
             )
-    return pd.DataFrame(rows, columns=SUBGROUP_COLUMNS)
+    table = pd.DataFrame(rows, columns=SUBGROUP_COLUMNS[:-1])
+    tests = table.groupby("variable")["interaction_p"].first().dropna().astype(float)
+    return table.assign(interaction_holm=table["variable"].map(_holm(tests)).astype(float))
+
+
+def _holm(p_values: pd.Series) -> pd.Series:
+    """Corrected for their number."""
+    ordered = p_values.sort_values()
+    return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)
 
 
 def _ratio(y: np.ndarray, risk: np.ndarray, spread: float) -> Figure:

@@ -69,7 +69,7 @@ def score_patients(model: Model, admitted: Admitted, options: PredictionOptions)
 
 def explain_risks(model: Model, admitted: Admitted) -> pd.DataFrame:
     weights = linear_weights(model.predictor, model.covariation)
-    return contributions(model.predictor, weights, model.pathways, admitted.study.X)
+    return contributions(admitted.predictor, weights, model.pathways, admitted.study.X)
 
 
 def write_prediction_page(study: Study, model: Model, summary: str, *tables: pd.DataFrame) -> str:

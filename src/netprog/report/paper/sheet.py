@@ -64,7 +64,7 @@ def _formula(model: Model) -> dict[str, str]:
     else:
         lines["risk"] = (
             "The sum over the terms of coefficient * z, where z = (value - mean) / sd, held between -clip and clip. "
-            "A missing value adds 0."
+            "A missing value adds 0; where many genes are missing, use netprog, which makes up for them."
         )
         if "mrna" in inputs.columns.unique(0):
             lines["mrna"] = f"A value is {_mrna_scale(model)}."

@@ -16,7 +16,8 @@ _TEMPLATE = """
           "grouped by the cut-offs of the model that did not see them.")) }}
 {% if cox | length %}{{ table(cox) }}
 <p class="note">A Cox model of the out-of-fold risk from omics (per standard deviation) with the covariates,
-stratified by fold. A small "proportional p" says that the term's effect changes over time.</p>{% endif %}
+stratified by fold. The risk's interval and p-value allow for the folds' shared training patients.
+A small "proportional p" says that the term's effect changes over time.</p>{% endif %}
 </div>{% endfor %}{% endif %}
 """
 

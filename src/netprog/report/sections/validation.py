@@ -41,7 +41,8 @@ _TEMPLATE = """
 {{ table(page.table, "wrap") }}{% else %}<p class="failed">{{ page.about.notes }}</p>{% endif %}
 <div class="pairs">{% for name, caption in page.captions.items() %}{{ figure(name, caption) }}{% endfor %}</div>
 {% if page.subgroups | length %}<h4>The genes in subgroups</h4>{{ table(page.subgroups) }}
-<p class="note">Only a small "interaction p" says that the subgroups differ.</p>{% endif %}
+<p class="note">Only a small "interaction holm" says that the subgroups differ: it is the p-value,
+corrected for the number of variables.</p>{% endif %}
 </div>{% endfor %}</div>{% endfor %}
 <p class="note">* Cross-validated on the cohort's own covariates, because there is no fit from training or the cohort
 lacks what that needs. It is no external validation.</p>
