@@ -10,11 +10,13 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from leads import leads
 from real_cohorts import LISTED, SEVEN, cohort, horizon_of, outside_cohorts, show
 
 import netprog
+from netprog.core.outcome import DAYS_PER_YEAR, GOOD, POOR, labels_at
 from netprog.evaluation import experiments
 from netprog.evaluation.comparison import FOLDS
 from netprog.evaluation.fits import Plan, Trial, run_plan
@@ -39,8 +41,16 @@ def _study(data: Path, name: str) -> netprog.Study:
     return cohort(data, name, all_layers=name in SEVEN)
 
 
+def _horizon(study: netprog.Study, name: str) -> float:
+    """The cancer's. Where that leaves a class too small for the folds, the median time of the events."""
+    labels = labels_at(study.y, horizon_of(name))
+    if min((labels == GOOD).sum(), (labels == POOR).sum()) >= FOLDS:
+        return horizon_of(name)
+    return float(np.median(study.y["time"][study.y["event"]]) / DAYS_PER_YEAR)
+
+
 def _estimators(study: netprog.Study, name: str, methods: list[str]) -> dict[str, Method]:
-    context = {"network": study.network, "horizon_years": horizon_of(name), "cancer": LISTED["cancer"][name]}
+    context = {"network": study.network, "horizon_years": _horizon(study, name), "cancer": LISTED["cancer"][name]}
     made = {method: netprog.make_method(method.removesuffix("_tuned"), context) for method in methods}
     return {
         method: netprog.Tuned(own, own.tuning_grid) if method.endswith("_tuned") else blind_to(own, study)
@@ -49,12 +59,12 @@ def _estimators(study: netprog.Study, name: str, methods: list[str]) -> dict[str
 
 
 def cross_validation(study: netprog.Study, name: str, methods: list[str]) -> pd.DataFrame:
-    return netprog.compare(study, _estimators(study, name, methods), horizon_of(name)).metrics
+    return netprog.compare(study, _estimators(study, name, methods), _horizon(study, name)).metrics
 
 
 def few_patients(study: netprog.Study, name: str, methods: list[str]) -> pd.DataFrame:
     """On mRNA alone, so that no method gains from covariates."""
-    trial = Trial(study.X[["mrna"]], study.y, horizon_of(name), _estimators(study, name, methods))
+    trial = Trial(study.X[["mrna"]], study.y, _horizon(study, name), _estimators(study, name, methods))
     splits = make_splits(study, trial.horizon_years, FOLDS, 1, 0)
     plan = Plan("Training sizes", trial, experiments.size_tasks(trial, methods, splits, SIZES, DRAWS, 0))
     *_, fits = run_plan(plan, {}, -1, None)
@@ -62,7 +72,7 @@ def few_patients(study: netprog.Study, name: str, methods: list[str]) -> pd.Data
 
 
 def single_layers(study: netprog.Study, name: str, methods: list[str]) -> pd.DataFrame:
-    trial = Trial.of(study, horizon_of(name), _estimators(study, name, methods))
+    trial = Trial.of(study, _horizon(study, name), _estimators(study, name, methods))
     splits = make_splits(study, trial.horizon_years, FOLDS, 1, 0)
     plan = Plan("Layers", trial, experiments.layer_tasks(trial, methods, splits))
     *_, fits = run_plan(plan, {}, -1, None)

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from support import fits_of, small_method
 
+import netprog
 from netprog import NetprogError, compare
 from netprog.core.outcome import POOR, labels_at
 from netprog.core.parallel import affordable
@@ -119,3 +120,13 @@ def test_experiments(other_study):
 
     tests, nulls = experiments.permutation_test(plan, fitted)
     assert tests["p_value"].tolist() == [0.1] and nulls["value"].mean() == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_variants_that_share_their_kernels_give_what_each_gives_alone(study, other_study, pooled):
+    cohort = netprog.pool([study, other_study]) if pooled else study
+    names = ["network_cox", "network_cox_compact", "network_cox_no_atlas", "network_cox_panel"]
+    together = netprog.compare(cohort, names, 2, folds=3, workers=1).predictions
+    for name in names:
+        alone = netprog.compare(cohort, [name], 2, folds=3, workers=1).predictions
+        assert together["risk"][together["method"] == name].tolist() == alone["risk"].tolist()

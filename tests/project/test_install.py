@@ -16,7 +16,7 @@ from netprog.reading.simulate import write_simulation
 PYTHON = Path(sys.executable).name
 
 
-def test_the_wheel_runs_outside_the_checkout_and_holds_no_credentials(tmp_path):
+def test_the_wheel_runs_read_only_outside_the_checkout_and_holds_no_credentials(tmp_path):
     source = tmp_path / "source"
     for name in ("src", "conf"):
         shutil.copytree(PROJECT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
@@ -28,12 +28,18 @@ def test_the_wheel_runs_outside_the_checkout_and_holds_no_credentials(tmp_path):
         assert not [name for name in wheel.namelist() if "local" in name or "credentials" in name]
         wheel.extractall(site := tmp_path / "site")
 
-    installed = {"cwd": tmp_path, "env": {"PYTHONPATH": str(site)}}
+    # Files in the place of folders: even root can then write no cache, beside the code or at home.
+    for blocked in [tmp_path / "home", *(module.with_name("__pycache__") for module in site.rglob("__init__.py"))]:
+        blocked.touch()
+    files = set(site.rglob("*"))
+    homeless = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"], str(tmp_path / "home"))
+    installed = {"cwd": tmp_path, "env": {"PYTHONPATH": str(site)} | homeless}
     assert command(PYTHON, "-c", "import netprog; print(netprog.__file__)", **installed).stdout.startswith(str(site))
-    run = command("netprog", "run", "--params", QUICK, **installed)
+    run = command("netprog", "run", "--params", f"{QUICK},evaluation.methods=network_cox+gan_pagerank", **installed)
     assert run.returncode == 0 and "SIMULATED" in run.stdout, run.stderr
     assert not re.search("deprecat|Could not find a Kedro project", run.stdout + run.stderr)
     report = Path(run.stdout.splitlines()[-1].removeprefix("Report: "))
+    assert read(report.parent, "failures").empty and set(site.rglob("*")) == files
     assert report.is_file() and report.is_relative_to(tmp_path / "netprog-results")
 
     new = write_simulation(tmp_path / "new", patients=40, seed=3)[0]

@@ -1,9 +1,12 @@
 """Fitting a method on some patients and scoring others: in parallel, and never the same fit twice."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -19,6 +22,8 @@ from netprog.core.parallel import affordable, on_workers
 from netprog.core.progress import silenced, track
 from netprog.core.study import CLINICAL, Study
 from netprog.evaluation.foreign import Foreign
+from netprog.methods.network_cox.estimator import NetworkCox
+from netprog.methods.network_cox.full import on_the_same_patients
 from netprog.methods.network_cox.panel import NetworkCoxPanel
 from netprog.models.predictor import risk_groups
 
@@ -100,10 +105,25 @@ def run_plan(plan: Plan, earlier: Mapping[str, Fit], workers: int, scheduler: st
     yield fits
     if pending:
         workers = affordable(workers, _WORKER_BYTES + 4 * 4 * plan.trial.X.size)  # a few float32 copies each
-        finished = on_workers(_run, plan.trial, pending, workers, scheduler)
+        batches = _batched(plan.trial, pending)
+        finished = chain.from_iterable(on_workers(_run_batch, plan.trial, batches, workers, scheduler))
         for key, fit in track(finished, len(pending), plan.description):
             fits[key] = fit
             yield fits
+
+
+def _batched(trial: Trial, pending: list[tuple[str, Task]]) -> list[list[tuple[str, Task]]]:
+    """NetworkCox's variants on the same training data go together, since they share most of their work."""
+    batches = defaultdict(list)
+    for key, task in pending:
+        shares = isinstance(trial.methods[task.method], NetworkCox)
+        batches[digest(task.train, task.layers, task.source_rows) if shares else key].append((key, task))
+    return list(batches.values())
+
+
+def _run_batch(trial: Trial, batch: list[tuple[str, Task]]) -> list[tuple[str, Fit]]:
+    with on_the_same_patients() if len(batch) > 1 else nullcontext():
+        return [_run(trial, item) for item in batch]
 
 
 def _alone(method: BaseEstimator) -> BaseEstimator:

@@ -78,18 +78,18 @@ def _require_alike(studies: list[Study]) -> None:
 
 def _each_patient_once(studies: list[Study], notes: Intake) -> list[Study]:
     kept: list[Study] = []
-    earlier: dict[str, KnownPatients] = {}
+    earlier = KnownPatients()
     for study in studies:
         is_new = np.ones(len(study.X), bool)
-        for name, known in earlier.items():
-            repeated = known.among(study.X) & is_new
+        for name, known in earlier.among(study.X).items():
+            repeated = known & is_new
             notes.note(study.name, "patient", study.X.index[repeated], "dropped", f"the same patient is in {name}")
             is_new &= ~repeated
         if is_new.sum() < LEAST_IN_COHORT:
             notes.note(study.name, "cohort", [study.name], CHECK, f"left out: only {is_new.sum()} patients are new")
             continue
         kept.append(study.rows(is_new))
-        earlier[study.name] = KnownPatients.of(kept[-1].X)
+        earlier.add(study.name, kept[-1].X)
     return kept
 
 

@@ -69,9 +69,10 @@ class Sketches:
             versions.append(z_scores(values))
         for scores in versions:
             distances = _distances(scores[:, first] > scores[:, second], stored)
-            to_others = _distances(stored[distances.argmin(axis=1)], stored)
+            close = np.flatnonzero(distances.min(axis=1) < _CLOSER)
+            to_others = _distances(stored[distances[close].argmin(axis=1)], stored)
             apart = np.partition(to_others, 1, axis=1)[:, 1]
-            found |= (distances.min(axis=1) < _CLOSER * apart) & (apart >= _LEAST_APART)
+            found[close] |= (distances[close].min(axis=1) < _CLOSER * apart) & (apart >= _LEAST_APART)
         return found
 
 
@@ -81,13 +82,20 @@ def _distances(some: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.asarray((1 - agreement / some.shape[1]) / 2)
 
 
-def recognise(X: pd.DataFrame, prints: np.ndarray, sketches: Sequence[Sketches]) -> np.ndarray:
-    """Which of these patients the prints or the sketches were made from."""
-    known = np.isin(fingerprints(X), prints).any(axis=1) | (np.isin(id_hashes(X.index), prints) & has_public_id(X))
+def marks_of(X: pd.DataFrame) -> np.ndarray:
+    """For each patient, their fingerprints and a hash of their public id; 0 where they have none."""
+    return np.c_[fingerprints(X), np.where(has_public_id(X), id_hashes(X.index), 0)]
+
+
+def recognise(
+    X: pd.DataFrame, prints: np.ndarray, sketches: Sequence[Sketches], marks: np.ndarray | None = None
+) -> np.ndarray:
+    """Which of these patients the prints or the sketches were made from. `marks` are X's, if they are at hand."""
+    known = np.asarray(np.isin(marks_of(X) if marks is None else marks, prints).any(axis=1))
     for rows in rows_by_cohort(X.index).values():
         for own in sketches:
             known[rows] |= own.recognise(X if len(rows) == len(X) else X.iloc[rows])
-    return np.asarray(known)
+    return known
 
 
 def refuse_known(X: pd.DataFrame, barred: np.ndarray | None, sketches: Sequence[Sketches]) -> None:
@@ -102,16 +110,16 @@ def refuse_known(X: pd.DataFrame, barred: np.ndarray | None, sketches: Sequence[
         )
 
 
-@dataclass(frozen=True, eq=False)
 class KnownPatients:
-    """One cohort's patients, to be found again in another. It is never stored, so it may know their public ids."""
+    """Cohorts' patients, to be found again in later ones. It is never stored, so it may know their public ids."""
 
-    sketches: Sketches
-    prints: np.ndarray
+    def __init__(self) -> None:
+        self._cohorts: dict[str, tuple[np.ndarray, list[Sketches]]] = {}
 
-    @classmethod
-    def of(cls, X: pd.DataFrame) -> Self:
-        return cls(Sketches.of(X), np.r_[prints_of(X), id_hashes(X.index[has_public_id(X)])])
+    def add(self, name: str, X: pd.DataFrame) -> None:
+        self._cohorts[name] = np.setdiff1d(marks_of(X), 0), [Sketches.of(X)]
 
-    def among(self, X: pd.DataFrame) -> np.ndarray:
-        return recognise(X, self.prints, [self.sketches])
+    def among(self, X: pd.DataFrame) -> dict[str, np.ndarray]:
+        """For each cohort, which of these patients it has."""
+        marks = marks_of(X)
+        return {name: recognise(X, prints, sketches, marks) for name, (prints, sketches) in self._cohorts.items()}

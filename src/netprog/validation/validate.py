@@ -143,7 +143,7 @@ class _Run:
         self.figures: list[tuple[object, ...]] = []
         self.tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
         self.adapted: dict[str, Model] = {}
-        self.earlier: dict[str, KnownPatients] = {}
+        self.earlier = KnownPatients()
 
     def add_cohort(self, name: str, study: Study) -> None:
         overlap = self._overlap(name, study)
@@ -170,11 +170,10 @@ class _Run:
         return verdict
 
     def _overlap(self, name: str, study: Study) -> str | None:
-        for other, known in self.earlier.items():
-            shared = known.among(study.X)
+        for other, shared in self.earlier.among(study.X).items():
             if shared.mean() > _MOST_SHARED:
                 return f"It shares {shared.sum()} patients with {other}, so it is not pooled."
-        self.earlier[name] = KnownPatients.of(study.X)
+        self.earlier.add(name, study.X)
         return None
 
     def record(

@@ -7,15 +7,16 @@ The gradients are written out here so that there is one such pass, where a tenso
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+
+from netprog.methods.steps.compiled import kernel
 
 HIDDEN_UNITS = 256
 START_SCALE = 0.01
 _BETA_1, _BETA_2, _EPSILON = 0.9, 0.999, 1e-8  # Adam's usual values
 # Added to every gradient. It moves no weight, and keeps idle units' moments from decaying into slow denormal numbers.
 _TRICKLE = np.float32(1e-16)
-_kernel = njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+_kernel = kernel(fastmath=True, error_model="numpy")
 
 
 class Edges(NamedTuple):
@@ -70,7 +71,7 @@ def _step(
     real: np.ndarray,
     noise: np.ndarray,
     schedule: tuple[np.float32, np.float32],
-) -> tuple[float, float, float]:
+) -> tuple[np.float32, np.float32, np.float32]:
     """One step of the discriminator and then one of the generator, on the same noise.
 
     Returns the logits of the real and the fake sample before it, and of the fake one as the generator met it.
@@ -97,7 +98,7 @@ def _step(
 
 
 @_kernel
-def _sigmoid(logit: float) -> np.float32:
+def _sigmoid(logit: np.float32) -> np.float32:
     """Never quite zero, which would bring denormal numbers."""
     return np.float32(1 / (1 + np.exp(min(-np.float64(logit), 50))))
 
@@ -133,8 +134,8 @@ def _hidden(first: np.ndarray, real: np.ndarray, fake: np.ndarray) -> np.ndarray
         for gene in range(len(weights)):
             of_real += weights[gene] * real[gene]
             of_fake += weights[gene] * fake[gene]
-        hidden[0, unit], hidden[1, unit] = max(of_real, 0), max(of_fake, 0)
-    return hidden
+        hidden[0, unit], hidden[1, unit] = of_real, of_fake
+    return np.maximum(hidden, np.float32(0))
 
 
 @_kernel

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 
+from netprog.methods.steps.compiled import kernel
 from netprog.methods.steps.walks import Walks
 
 LANES = 16
@@ -195,7 +196,7 @@ def _learn(_: Any, arrays: Any, at: Any, rate: Any, shape: Any) -> Any:
     return types.void(arrays, types.UniTuple(types.int64, 3), types.float32, shape), emit
 
 
-@njit(nogil=True, cache=True)
+@kernel()
 def _negative_pool(tokens: np.ndarray, genes: int, size: int) -> np.ndarray:
     """Genes in proportion to their count to the power 0.75, in random order, to be read in stretches."""
     counts = np.zeros(genes)
@@ -212,7 +213,7 @@ def _negative_pool(tokens: np.ndarray, genes: int, size: int) -> np.ndarray:
     return pool
 
 
-@njit(nogil=True, cache=True)
+@kernel()
 def _examples(tokens: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """Left, target and right for every token that has a neighbour. The first few come again, to fill the last step."""
     examples, at = np.empty((len(tokens) + ABREAST, 3), np.uint16), np.uint64(0)
@@ -230,7 +231,7 @@ def _examples(tokens: np.ndarray, starts: np.ndarray) -> np.ndarray:
     return examples[: np.int64(at) + filling]
 
 
-@njit(nogil=True, cache=True)
+@kernel()
 def _train(
     tokens: np.ndarray,
     starts: np.ndarray,
@@ -250,5 +251,5 @@ def _train(
             rate = np.float32(FIRST_RATE + (LAST_RATE - FIRST_RATE) * (epoch + first / length) / epochs)
             draw = int(np.random.random() * _POOL)
             for step in range(first, min(first + stretch, length)):
-                _learn(arrays, (step, length, draw), rate, shape)
+                _learn(arrays, (step, length, draw), rate, shape)  # type: ignore[call-arg]
                 draw += ABREAST * negatives

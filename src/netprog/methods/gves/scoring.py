@@ -1,11 +1,12 @@
 """How well two clusters of a gene's vectors match the labels."""
 
 import numpy as np
-from numba import njit
 from scipy.special import entr
 
+from netprog.methods.steps.compiled import kernel
 
-@njit(nogil=True, cache=True, fastmath=True)
+
+@kernel(fastmath=True)
 def two_means(vectors: np.ndarray, patients: np.ndarray) -> np.ndarray:
     """For each gene of `vectors` (genes x dimensions x patients), these patients in two clusters.
 

@@ -1,6 +1,8 @@
 """NetworkCox's full model, from which the compact signature and the panel are made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -22,6 +24,7 @@ from netprog.stats.cox import fit_kernel_cox, refit_kernel_cox, require_events
 
 _FOLDS = 5
 _ROUNDS = 4
+_made_before: ContextVar[dict[str, Any]] = ContextVar("terms and kernels")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,16 @@ def fit_full(
     return Full(terms, variances, atlas, _feature_weights(terms, variances, duals, damping, guides), risks, fitted_on)
 
 
+@contextmanager
+def on_the_same_patients() -> Iterator[None]:
+    """For several fits on one and the same X, which then make its terms and kernels only once."""
+    token = _made_before.set({})
+    try:
+        yield
+    finally:
+        _made_before.reset(token)
+
+
 def _prepared(
     X: pd.DataFrame, y: np.ndarray, atlas: Atlas | None, prior: Prior | None
 ) -> tuple[dict[str, Term], dict[str, np.ndarray], Atlas | None]:
@@ -67,14 +80,15 @@ def _prepared(
         term = term_of(X, name)
         return term, term.kernel() if term and not is_large(len(y)) else None
 
+    made = _made_before.get({})
     jobs: dict[str, Callable[[], Any]] = {"atlas": lambda: atlas and beside_prior(atlas.safe_for(X, y), prior)}
-    jobs |= {name: partial(term_and_kernel, name) for name in [*layers_of(X), DERIVED_TERM]}
-    made = side_by_side(lambda name: jobs[name](), list(jobs))
+    jobs |= {name: partial(term_and_kernel, name) for name in [*layers_of(X), DERIVED_TERM] if name not in made}
+    made |= side_by_side(lambda name: jobs[name](), list(jobs))
     borrowed = made.pop("atlas")
     terms = {name: term for name, (term, _) in made.items() if term}
     if not terms:
         raise NetprogError("No feature of X varies between patients: give omics or covariates.")
-    return terms, {name: kernel for name, (_, kernel) in made.items() if kernel is not None}, borrowed
+    return terms, {name: kernel.copy() for name, (_, kernel) in made.items() if kernel is not None}, borrowed
 
 
 def _feature_weights(

@@ -7,6 +7,7 @@ from numba import njit
 from scipy import sparse
 
 from netprog.core.errors import NetprogError
+from netprog.methods.steps.compiled import kernel
 
 MAX_GENES = 65_535  # tokens take two bytes, to stay in the processor's cache
 _TRIES = 3
@@ -38,7 +39,7 @@ def scramble(state: np.uint64) -> np.uint64:
     return state ^ (state >> np.uint64(31))
 
 
-@njit(nogil=True, cache=True)
+@kernel()
 def _alias_tables(indptr: np.ndarray, indices: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Walker's tables, for a weighted step in constant time: threshold, own gene and other gene in one word."""
     table = np.empty(len(indices), np.uint64)
@@ -65,7 +66,7 @@ def _alias_tables(indptr: np.ndarray, indices: np.ndarray, weights: np.ndarray) 
     return table
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _walk(
     indptr: np.ndarray, indices: np.ndarray, weights: np.ndarray, per_gene: int, max_length: int, seed: np.uint64
 ) -> tuple[np.ndarray, np.ndarray]:
