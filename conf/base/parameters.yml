@@ -37,7 +37,7 @@
 # compute:
 #   workers: -1  # Local processes; -1 is all that free memory allows.
 #   scheduler: null  # The address of a Dask scheduler to use instead.
-#   device: cpu  # Where torch runs. Only cpu has been tested.
+#   device: cpu  # Where torch runs GEDFN and G2Vec. Only cpu has been tested.
 # evaluation:
 #   methods: [network_cox, network_cox_compact, network_cox_panel, gves, gves_signed, gan_pagerank, diff_gene, ridge_cox, clinical_cox, random_genes]  # The methods and signatures to compare, store and report; or all.
 #   folds: 10  # The folds of the cross-validation. [at least 2, at most 100]
@@ -152,6 +152,8 @@
 # survival_forest:
 #   max_genes: 1000  # The most variable genes that are used. [above 0]
 #   n_trees: 100  # The trees in the forest. [above 0]
+#   cut_points: 31  # The quantiles of a feature at which a split is tried. [above 0, at most 1000]
+#   time_points: 50  # The most event times that a split is judged at. [above 0]
 #   n_features: 50  # The features in the signature. [above 0]
 # random_genes:
 #   n_genes: 150  # The genes in the signature. [above 0]

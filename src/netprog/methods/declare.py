@@ -21,7 +21,7 @@ HORIZON = shared_parameter(
     le=100,
 )
 SEED = shared_parameter(0, "One seed gives one result, with any number of workers, on one kind of processor.")
-DEVICE = shared_parameter("cpu", "Where torch runs. Only cpu has been tested.")
+DEVICE = shared_parameter("cpu", "Where torch runs GEDFN and G2Vec. Only cpu has been tested.")
 THREADS = shared_parameter(-1, "The threads that one fit may use; -1 is all cores.")
 
 # Each method that has these takes them from its own section.
