@@ -4,6 +4,7 @@ Usage: python benchmarks/speed.py DATA [recipes] [forest] [start] [study] [defau
 """
 
 import compileall
+import shutil
 import subprocess
 import sys
 import time
@@ -39,9 +40,9 @@ def command(program: str, *arguments: object) -> Callable[[], object]:
     return partial(subprocess.run, line, check=True, capture_output=True, cwd=Path(__file__).parents[1])
 
 
-def _run(data: Path, name: str, out: Path, *more: str) -> Callable[[], object]:
-    places = ["--study", data / name, "--reference", data / "reference", "--out", out]
-    return command("netprog", "run", "--cancer", name, *places, *more)
+def _run(data: Path, folder: Path, out: Path, *more: str) -> Callable[[], object]:
+    places = ["--study", folder, "--reference", data / "reference", "--out", out]
+    return command("netprog", "run", "--cancer", folder.name, *places, *more)
 
 
 def recipes(data: Path, _: Path) -> Pairs:
@@ -87,16 +88,24 @@ def study(data: Path, scratch: Path) -> Pairs:
     """BRCA from its files: NetworkCox in ten folds with its report, against Coxnet on mRNA and covariates."""
     brca = cohort(data, "brca", all_layers=True)
     splits = [rows for _, *rows in held_out(make_splits(brca, horizon_of("brca"), FOLDS, 1, 0), brca.X.index)]
-    ours = seconds(_run(data, "brca", scratch, "--params", "evaluation.methods=network_cox"))
-    return {
-        title: (ours, seconds(partial(plain.coxnet_study, data / "brca", brca, splits, lean)))
-        for title, lean in {"against GridSearchCV": False, "against one path a fold": True}.items()
+    (scratch / "brca").mkdir()
+    for file in ("mrna.tsv.gz", "clinical.tsv"):
+        shutil.copy(data / "brca" / file, scratch / "brca")
+    only = ["--params", "evaluation.methods=network_cox"]
+    ours = {
+        "four layers": seconds(_run(data, data / "brca", scratch / "four", *only)),
+        "mRNA": seconds(_run(data, scratch / "brca", scratch / "one", *only)),
     }
+    theirs = {
+        title: seconds(partial(plain.coxnet_study, data / "brca", brca, splits, lean))
+        for title, lean in {"GridSearchCV": False, "one path a fold": True}.items()
+    }
+    return {f"{layers}, against {script}": (ours[layers], theirs[script]) for layers in ours for script in theirs}
 
 
 def default_run(data: Path, scratch: Path) -> Pairs:
     """Against one plain fit of GVES."""
-    paad, run = cohort(data, "paad"), _run(data, "paad", scratch)
+    paad, run = cohort(data, "paad"), _run(data, data / "paad", scratch)
     one_fit = plain.gves_seconds(netprog.GVES(paad.network, horizon_of("paad")), paad.X, paad.y)
     return {"paad": (seconds(run), one_fit), "paad, repeated": (seconds(run), one_fit)}
 

@@ -1,7 +1,6 @@
 """The functions of the reporting stage."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -18,9 +17,6 @@ from netprog.report.paper.methods_text import methods_text
 from netprog.report.paper.patients import characteristics, patient_flow
 from netprog.report.paper.sheet import has_sheet, model_sheet
 from netprog.report.sections import SECTIONS
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 
 def list_failures(**models: Model | Failure) -> pd.DataFrame:
@@ -90,7 +86,7 @@ def draw_calibration(calibration: pd.DataFrame) -> go.Figure:
     return performance.calibration(calibration)
 
 
-def export_networks(study: Study, signatures: pd.DataFrame, methods: list[str]) -> list["nx.Graph | Failure"]:
+def export_networks(study: Study, signatures: pd.DataFrame, methods: list[str]) -> list[object]:
     own = [signatures[signatures["method"] == method] for method in methods]
     return [subnetwork(study, table) if len(table) else Failure("It has no signature.") for table in own]
 
