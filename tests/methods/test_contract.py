@@ -142,3 +142,10 @@ def test_tuning_ranks_once_for_all_cheap_points(study, monkeypatch):
 def test_dead_ends_name_what_to_change(study, name, changes, message):
     with pytest.raises(NetprogError, match=message):
         small_method(name, study, **changes).fit(study.X, study.y)
+
+
+@pytest.mark.parametrize("name", ["gves", "gan_pagerank"])
+def test_a_methods_own_tuning_grid_can_be_given_to_the_tuner(study, name):
+    method = small_method(name, study)
+    grid = {parameter: values[:1] for parameter, values in method.tuning_grid.items()}
+    assert Tuned(method, grid, folds=2).fit(study.X, study.y).results_["auc"].notna().all()

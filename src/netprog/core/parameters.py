@@ -58,9 +58,10 @@ def sections(name: str, inner: Mapping[str, type[Section]], base: type[Section] 
     return create_model(name, __base__=base, **settings)
 
 
-def check_limits(estimator: type, values: Mapping[str, object]) -> None:
+def check_limits(estimator: type, values: Mapping[str, object]) -> dict[str, Any]:
+    """Returns the parameters as they were understood: a single value of a list, for one, as a list."""
     limits = _limits(estimator)
-    validated(limits, {name: value for name, value in values.items() if name in limits.model_fields})
+    return dict(validated(limits, {name: value for name, value in values.items() if name in limits.model_fields}))
 
 
 @cache

@@ -12,7 +12,7 @@ from netprog.core.errors import NetprogError
 from netprog.core.features import columns_of
 from netprog.core.network import Network
 from netprog.core.parallel import in_threads
-from netprog.core.parameters import Listed, parameter
+from netprog.core.parameters import Listed, check_limits, parameter
 from netprog.methods.base import TwoClassMethod
 from netprog.methods.declare import DAMPING, HORIZON, NETWORK, SEED, THREADS, estimator
 from netprog.methods.steps.classifiers import fit_mlp
@@ -139,5 +139,6 @@ class GanPageRank(TwoClassMethod):
         context = pd.concat({layer: cohort.t[layer] for layer in columns.unique(0)}).index
         values = cohort.take(columns)
         inputs = Inputs.learn(columns, values, clip=5, context=context)
-        mlp = fit_mlp(inputs.transform(values), cohort.poor, self.hidden_units, self.alphas, self._seed())
+        listed = check_limits(type(self), {"hidden_units": self.hidden_units, "alphas": self.alphas})
+        mlp = fit_mlp(inputs.transform(values), cohort.poor, listed["hidden_units"], listed["alphas"], self._seed())
         return Predictor(inputs, mlp, thirds(mlp.risk(inputs.transform(values))), self.horizon_years)
