@@ -14,6 +14,7 @@ from netprog.models.heads import Linear
 from netprog.models.predictor import Inputs, Predictor
 from netprog.models.trained import Trained
 
+MADE_UP = "To make up for missing genes"
 _LEAST_STRETCH = 1.1  # the training patients had a few gaps too
 
 
@@ -52,5 +53,5 @@ def making_up(model: Trained, X: pd.DataFrame) -> tuple[Predictor, list[str]]:
     factors = np.concatenate([stretched.factors(block) for block in patient_blocks(X)])
     if (factors == 1).all():
         return predictor, []
-    note = f"To make up for missing genes, the others' part in the risk was multiplied by up to {factors.max():.1f}."
+    note = f"{MADE_UP}, the others' part in the risk was multiplied by up to {factors.max():.1f}."
     return replace(predictor, inputs=stretched), [note]

@@ -30,7 +30,10 @@ _BY_SECTION = {
     "clinical_cox": "the covariates alone, with a ridge penalty of {penalty:g}",
     "ridge_cox": "the first omics layer and any covariates, with a penalty of {penalty:g}",
     "coxnet": "an elastic net on the first omics layer, with its penalty chosen by inner 3-fold validation",
-    "survival_forest": "{n_trees} trees on any covariates and up to {max_genes} of the most variable genes",
+    "survival_forest": (
+        "{n_trees} trees on any covariates and up to {max_genes} of the most variable genes, with log-rank splits at "
+        "{cut_points} quantiles and up to {time_points} event times"
+    ),
     "random_genes": "{n_genes} genes drawn at random, in " + _FOREST,
     "top_hubs": "the {n_genes} best-connected genes, in " + _FOREST,
 }

@@ -15,6 +15,7 @@ from netprog.methods.base import TwoClassMethod
 from netprog.methods.network_cox.borrower import Borrower
 from netprog.methods.registry import estimator_of, label
 from netprog.models.borrowing.columns import SAME
+from netprog.models.missing_genes import MADE_UP
 from netprog.report.paper.descriptions import described
 
 _LAYERS = {"mrna": "mRNA", "cna": "copy number", "methylation": "methylation", "mutation": "mutations"}
@@ -175,6 +176,12 @@ def _validation(tests: Mapping[str, pd.DataFrame], done: set[str]) -> list[str]:
     sentences = [f"The final models were applied without refitting to {_listed(judged['cohort'].unique())}."]
     if len(moved := judged["cohort"][judged["harmonised"]].unique()):
         sentences.append(f"The values of {_listed(moved)} were first moved onto the training scale, without outcomes.")
+    if len(partial := judged["cohort"][judged["notes"].astype(str).str.contains(MADE_UP, na=False)].unique()):
+        sentences.append(
+            f"Since genes were missing in {_listed(partial)}, a Cox model's score from the others was multiplied by "
+            "the "
+            "slope, in the training data, of the full score on it."
+        )
     if len(lenders := judged["cohort"][~judged["external"]].unique()):
         sentences.append(f"{_listed(lenders)} had contributed to the atlas, and gave no external validation.")
     if judged["cohort"][judged["pooled"]].nunique() > 1:
