@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/methods.py DATA OUT [PART ...] [--methods METHOD ...]
 
-It takes about two hours on two cores. Each cohort's figures are kept in OUT, and a second call goes on from them.
+It takes about an hour and a half on two cores. Each cohort's figures are kept in OUT, and a second call goes on from them.
 """
 
 import argparse
@@ -140,9 +140,9 @@ def layers(figures: Figures) -> None:
 
 
 def tuned(figures: Figures) -> None:
-    auc = _by_cohort(figures.of(cross_validation, SEVEN, ["gan_pagerank", "gan_pagerank_tuned"]), "auc")
-    show("AUC", auc.T.assign(mean=auc.mean()))
-    _show_leads("Tuning", auc, [("gan_pagerank_tuned", "gan_pagerank")])
+    """GAN-PageRank with its default grid searched inside each training set."""
+    table = figures.of(cross_validation, ["paad", "brca"], ["gan_pagerank", "gan_pagerank_tuned"])
+    show("AUC", table[table["metric"] == "auc"].set_index(["cohort", "method"])[["value", "ci_low", "ci_high"]])
 
 
 if __name__ == "__main__":
