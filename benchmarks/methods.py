@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/methods.py DATA OUT [PART ...] [--methods METHOD ...]
 
-It takes about an hour and a half on two cores. Each cohort's figures are kept in OUT, and a second call goes on from them.
+It takes about 90 minutes on two cores. Each cohort's figures are kept in OUT, and a second call goes on from them.
 """
 
 import argparse

@@ -45,9 +45,8 @@ class Tuned(Method):
         labels = labels_at(y, horizon)
         require_classes(labels, max(self.folds, 5), horizon)
         rows, scores = np.flatnonzero(labels != UNLABELLED), []
-        for _, inner in sklearn.model_selection.StratifiedKFold(
-            self.folds, shuffle=True, random_state=self._seed()
-        ).split(rows, labels[rows]):
+        folds = sklearn.model_selection.StratifiedKFold(self.folds, shuffle=True, random_state=self._seed())
+        for _, inner in folds.split(rows, labels[rows]):
             test = rows[inner]
             cohort = self.estimator.cohort(X, np.where(np.isin(range(len(y)), test), UNLABELLED, labels))
             rankings: dict[str, pd.DataFrame] = {}

@@ -58,10 +58,8 @@ class G2Vec(TwoClassMethod):
         )
         vectors = self._vectors(walks, np.arange(len(sets)) < len(poor - good))
         clusters = cluster(vectors, 3, self._seed())
-        score = (
-            sklearn.preprocessing.minmax_scale(np.linalg.norm(vectors, axis=1))
-            + sklearn.preprocessing.minmax_scale(cohort.t[cohort.layer].abs())
-        ) / 2
+        scaled = sklearn.preprocessing.minmax_scale
+        score = (scaled(np.linalg.norm(vectors, axis=1)) + scaled(cohort.t[cohort.layer].abs())) / 2
         ranking = by_score(score, cohort.genes, cluster=clusters)
         return ranking[ranking["cluster"] != np.bincount(clusters).argmax()]
 

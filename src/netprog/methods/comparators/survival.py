@@ -154,7 +154,7 @@ class SurvivalForest(Method):
 def _on_grid(y: np.ndarray, points: int) -> np.ndarray:
     """Times as places on a grid of event times: a split costs a pass over all distinct times.
 
-    Where the grid holds every event time, the log-rank statistic is exactly as before.
+    Where the grid holds every event time, the log-rank statistic is unchanged.
     """
     event, time = event_and_time(y)
     grid = np.unique(time[event])

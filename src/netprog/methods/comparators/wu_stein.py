@@ -68,8 +68,7 @@ class WuStein(TwoClassMethod):
         )
         totals = inputs.transform(values) @ members
         weights = members @ (first_component(z_scores(totals)) / moments(totals)[2])
-        logistic = sklearn.linear_model.LogisticRegression().fit(
-            (inputs.transform(values) @ weights)[:, None], cohort.poor
-        )
+        component = inputs.transform(values) @ weights
+        logistic = sklearn.linear_model.LogisticRegression().fit(component[:, None], cohort.poor)
         head = Layers([weights[:, None] * logistic.coef_], [logistic.intercept_])
         return Predictor(inputs, head, thirds(head.risk(inputs.transform(values))), self.horizon_years)

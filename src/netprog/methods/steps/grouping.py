@@ -25,8 +25,7 @@ def group_patients(values: np.ndarray, max_groups: int, seed: int) -> tuple[np.n
     options = [cluster(points, count, seed) for count in range(2, min(max_groups, len(values) - 1) + 1)]
 
     def merit(groups: np.ndarray) -> float:
-        return float(
-            sklearn.metrics.silhouette_score(points, groups, sample_size=min(len(points), 2000), random_state=seed)
-        )
+        judged = min(len(points), 2000)
+        return float(sklearn.metrics.silhouette_score(points, groups, sample_size=judged, random_state=seed))
 
     return max((groups for groups in options if groups.any()), key=merit, default=np.zeros(len(values), int)), points
