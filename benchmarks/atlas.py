@@ -14,7 +14,7 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from real_cohorts import LISTED, cohort, cross_validated, outside_cohorts
+from real_cohorts import LISTED, cohort, cross_validated, outside_cohorts, show
 
 import netprog
 from netprog import NetworkCox
@@ -130,4 +130,4 @@ def wrong(data: Path) -> pd.DataFrame:
 if __name__ == "__main__":
     for part in (alone, shuffled, disguised, summaries, wrong):
         if part.__name__ in (sys.argv[2:] or [part.__name__]):
-            print(f"{part.__name__}\n{part(Path(sys.argv[1])).round(3).to_string()}\n", flush=True)
+            show(part.__name__, part(Path(sys.argv[1])))

@@ -103,8 +103,8 @@ def _coxnet(values: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarr
 def coxnet_study(folder: Path, study: netprog.Study, splits: list[tuple[np.ndarray, np.ndarray]], lean: bool) -> None:
     """Read the counts, cross-validate Coxnet with 15 penalties on all cores, and fit it on everyone.
 
-    The penalty is chosen by `GridSearchCV`, as scikit-survival's guide does it; or, if `lean`, from one path for each
-    inner fold. The outcomes, the covariates and the choice of samples are given.
+    The penalty is chosen by `GridSearchCV` or, if `lean`, from one path for each inner fold.
+    The outcomes, the covariates and the choice of samples are given.
     """
     counts = pd.read_csv(folder / "mrna.tsv.gz", sep="\t", index_col=0).T
     counts = counts[counts.index.str[13:15] == "01"].rename(lambda barcode: barcode[:12])

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 import plain
-from real_cohorts import cohort, horizon_of, show
+from real_cohorts import LISTED, cohort, horizon_of, show
 
 import netprog
 from netprog.evaluation.comparison import FOLDS
@@ -70,7 +70,7 @@ def start(data: Path, scratch: Path) -> Pairs:
         study, patient = cohort(data, name, all_layers=True), scratch / name
         netprog.save(netprog.Model.from_estimator(netprog.NetworkCox().fit(study.X, study.y), study), scratch / "m.npz")
         patient.mkdir()
-        folder = data / (name if name == "brca" else f"outside/{name}")
+        folder = data / LISTED["study"][name]
         pd.read_csv(folder / "mrna.tsv.gz", sep="\t", usecols=[0, 1]).to_csv(
             patient / "mrna.tsv", sep="\t", index=False
         )

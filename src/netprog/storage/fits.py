@@ -9,8 +9,8 @@ from typing import Any
 
 from kedro.io import AbstractDataset
 
-from netprog.archive.files import whole_or_nothing
-from netprog.archive.format import read_archive, write_archive
+from netprog.archive.files import load, whole_or_nothing
+from netprog.archive.format import write_archive
 from netprog.core.errors import NetprogError
 from netprog.evaluation.fits import Fit
 from netprog.storage.runs import Runs
@@ -51,18 +51,13 @@ class CachedSteps:
     def get(self, key: str) -> list[object] | None:
         """None where they are missing or damaged."""
         try:
-            with self._runs.system.open(self._path(key), "rb") as file:
-                outputs = read_archive(file, key)
-        except (FileNotFoundError, NetprogError):
+            return load(self._runs.url(_STEPS, f"{key}.npz"), list, self._runs.options)
+        except NetprogError:
             return None
-        return outputs if isinstance(outputs, list) else None
 
     def add(self, key: str, outputs: list[object]) -> None:
-        with whole_or_nothing(self._runs.system, self._path(key)) as file:
+        with whole_or_nothing(self._runs.system, self._runs.path(_STEPS, f"{key}.npz")) as file:
             write_archive(outputs, file)
-
-    def _path(self, key: str) -> str:
-        return self._runs.path(_STEPS, f"{key}.npz")
 
 
 class FitsDataset(AbstractDataset[dict[str, Fit], Mapping[str, Fit]]):

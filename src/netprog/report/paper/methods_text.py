@@ -165,8 +165,7 @@ def _biology(done: set[str], parameters: Mapping[str, Any]) -> list[str]:
         "Signatures were tested for over-representation of "
         f"{_listed(text for name, text in sets.items() if name in done)} "
         "against the measured genes, by the hypergeometric test and by a null matched on network degree, with "
-        "Benjamini "
-        "and Hochberg's false discovery rate."
+        "Benjamini and Hochberg's false discovery rate."
     ]
 
 
@@ -179,8 +178,7 @@ def _validation(tests: Mapping[str, pd.DataFrame], done: set[str]) -> list[str]:
     if len(partial := judged["cohort"][judged["notes"].astype(str).str.contains(MADE_UP, na=False)].unique()):
         sentences.append(
             f"Since genes were missing in {_listed(partial)}, a Cox model's score from the others was multiplied by "
-            "the "
-            "slope, in the training data, of the full score on it."
+            "the slope, in the training data, of the full score on it."
         )
     if len(lenders := judged["cohort"][~judged["external"]].unique()):
         sentences.append(f"{_listed(lenders)} had contributed to the atlas, and gave no external validation.")
